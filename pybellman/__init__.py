@@ -1,0 +1,1 @@
+"""The proof checker companion for the theory of finite Markov decision processes."""
