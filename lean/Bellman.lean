@@ -1,0 +1,2 @@
+import Bellman.Foundation.OrderedField
+import Bellman.Real.Complete
