@@ -3,28 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TypeAlias
 
 from pybellman.claims.terms import Term, Var
 from pybellman.errors import Location
-
-Cube: TypeAlias = tuple[tuple[tuple[Fraction, ...], ...], ...]
-
-
-@dataclass(frozen=True)
-class Example:
-    """A named concrete MDP, indexed `[s][a][t]`. Its discount stays symbolic.
-
-    In Lean it is `<lean> γ : MDP K (Fin |S|) (Fin |A|)`.
-    """
-
-    name: str
-    lean: str
-    states: tuple[str, ...]
-    actions: tuple[str, ...]
-    T: Cube
-    R: Cube
+from pybellman.mdp.examples import Example
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from pybellman.claims.claim import Cube
+from pybellman.mdp.examples import Cube
 
 Data: TypeAlias = "Fraction | int | tuple[Data, ...]"
 """Reals are fractions; a `Nat`, `State` or `Action` is an integer; tables are nested tuples."""
