@@ -1,0 +1,27 @@
+# Each target does its own set-up, from only Python, make and git.
+# ARGS goes to the command: make verify ARGS="3.2 --seed 7", make test ARGS="-k audit".
+
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: verify test lint setup environment
+
+# Check every result in Lean, Hypothesis and z3. This installs and builds Lean as it needs to.
+verify: environment
+	@$(BIN)/pybellman verify $(ARGS)
+
+test: setup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: environment
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Install the Python packages and Lean, and build the library.
+setup: environment
+	@$(BIN)/pybellman setup
+
+environment:
+	@$(PYTHON) scripts/environment.py
