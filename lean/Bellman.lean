@@ -1,2 +1,5 @@
 import Bellman.Foundation.OrderedField
 import Bellman.Real.Complete
+import Bellman.MDP.Defs
+import Bellman.Foundation.Contracting
+import Bellman.Foundation.Series
