@@ -35,7 +35,7 @@ from pybellman.claims.terms import (
     op,
     real,
 )
-from pybellman.claims.types import ACTION, NAT, PARAMETER_TYPES, POLICY, REAL, STATE, Sort, Type
+from pybellman.claims.types import ACTION, NAT, PARAMETER_TYPES, POLICY, STATE, Sort, Type
 from pybellman.claims.typing_rules import MismatchError
 from pybellman.claims.words import WORDS
 
@@ -170,7 +170,9 @@ def _model_constant(name: str, model: Model, scope: Scope) -> Term:
     if name in _RANGES:
         raise MismatchError(f"`{name}` is a range", f"use it as `for x in {name}`")
     if name in _WORD_NAMES or name in FUNCTIONS:
-        raise MismatchError(f"`{name}` needs arguments", f"call it with round brackets: `{name}(…)`")
+        raise MismatchError(
+            f"`{name}` needs arguments", f"call it with round brackets: `{name}(…)`"
+        )
     raise _unknown(name, scope)
 
 
@@ -220,7 +222,9 @@ def links(node: ast.Compare, scope: Scope) -> list[Term]:
 def _link(name: OpName, left: ast.expr, right: ast.expr, scope: Scope) -> Term:
     for one, other in ((left, right), (right, left)):
         match one:
-            case ast.Call(ast.Name("limit"), [ast.GeneratorExp(body, [clause])], []) if name == "eq":
+            case ast.Call(ast.Name("limit"), [ast.GeneratorExp(body, [clause])], []) if (
+                name == "eq"
+            ):
                 var, inner = declare_index(clause.target, clause.iter, scope)
                 if var.type == NAT and not clause.ifs:
                     return _tendsto(var, elaborate(body, inner), elaborate(other, scope))
@@ -258,9 +262,9 @@ def _generator(
     indices, conditions = [], []
     for clause in clauses:
         match clause:
-            case ast.comprehension(ast.Name(name), ast.Call(ast.Name("range"), [count], []), []) if (
-                kind == "sum" and len(clauses) == 1
-            ):
+            case ast.comprehension(
+                ast.Name(name), ast.Call(ast.Name("range"), [count], []), []
+            ) if kind == "sum" and len(clauses) == 1:
                 return _series(name, body, rules.as_nat(elaborate(count, scope)), scope)
         var, scope = declare_index(clause.target, clause.iter, scope)
         if var.type == NAT and kind not in ("all", "any"):

@@ -38,7 +38,7 @@ def _degree(term: Term) -> Fraction:
     inner = max(map(_degree, children(term)), default=Fraction(1))
     match term:
         case Op("pow", (_, count)):
-            return inner * max(_magnitude(count), 1)
+            return inner * max(_magnitude(count), Fraction(1))
         case Iterate(count=count):
             return max(_degree(term.body) * _magnitude(count), inner)
     return inner

@@ -62,7 +62,9 @@ def parse_claim(text: str, known: Mapping[str, Claim] | None = None) -> Claim:
         if isinstance(last, Rejected):
             raise last.error
     if not isinstance(last, Claim):
-        raise InputError("no claims in this text", hint="a claim is a function that ends in `assert`")
+        raise InputError(
+            "no claims in this text", hint="a claim is a function that ends in `assert`"
+        )
     return last
 
 
@@ -82,7 +84,9 @@ def _top_level(source: Source) -> Iterator[tuple[ast.FunctionDef, Source] | Reje
             yield node, source
         elif not _ignored(node):
             hint = "put it inside a claim: `def name(V: Value): …`"
-            yield Rejected(None, InputError("only claims may stand here", source.locate(node), hint))
+            yield Rejected(
+                None, InputError("only claims may stand here", source.locate(node), hint)
+            )
 
 
 def _ignored(node: ast.stmt) -> bool:
@@ -272,11 +276,13 @@ def _parameters(node: ast.FunctionDef, scope: Scope) -> tuple[tuple[Var, ...], S
 
 def _assign(node: ast.Assign | ast.AnnAssign, scope: Scope, outer: Iterable[str]) -> Scope:
     match node:
-        case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-            pairs = [(name, value)]
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values) and all(
-            isinstance(target, ast.Name) for target in targets
+        case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
+            ast.Name(name), _, ast.expr() as value
         ):
+            pairs = [(name, value)]
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(
+            values
+        ) and all(isinstance(target, ast.Name) for target in targets):
             pairs = list(zip(map(ast.unparse, targets), values, strict=True))
         case _:
             raise MismatchError("only a name can be defined", "write `assert x == y` to compare")

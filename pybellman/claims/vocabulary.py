@@ -9,7 +9,7 @@ from pybellman.claims.rewrite import substitute
 from pybellman.claims.terms import AMBIENT, GAMMA, Call, Model, R, T, Term, Var
 from pybellman.claims.words import WORDS
 
-__all__ = ["call", "model_of", "parameters_of", "unfold"]
+__all__ = ["call", "definition", "model_of", "parameters_of", "unfold"]
 
 
 def model_of(term: Call) -> Model:

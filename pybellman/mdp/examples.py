@@ -54,7 +54,11 @@ TWO_LOOPS = _deterministic("two_loops", "twoLoops", ("s0", "sL", "sR"), ("aL", "
 """Section 2: from s0, aL pays 1 now and aR pays 2 a step later. Both return to s0."""
 
 GRIDWORLD = _deterministic(
-    "gridworld", "gridworld", [str(s) for s in range(16)], ("up", "down", "left", "right"), _gridworld
+    "gridworld",
+    "gridworld",
+    [str(s) for s in range(16)],
+    ("up", "down", "left", "right"),
+    _gridworld,
 )
 """The lesson's 4 × 4 grid, numbered by rows: each move costs 1, and corners 0 and 15 absorb."""
 
