@@ -3,3 +3,4 @@ import Bellman.Real.Complete
 import Bellman.MDP.Defs
 import Bellman.Foundation.Contracting
 import Bellman.Foundation.Series
+import Bellman.MDP.Value
