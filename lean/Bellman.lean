@@ -4,3 +4,5 @@ import Bellman.MDP.Defs
 import Bellman.Foundation.Contracting
 import Bellman.Foundation.Series
 import Bellman.MDP.Value
+import Bellman.MDP.Occupancy
+import Bellman.Examples.Coin
