@@ -6,3 +6,4 @@ import Bellman.Foundation.Series
 import Bellman.MDP.Value
 import Bellman.MDP.Occupancy
 import Bellman.Examples.Coin
+import Bellman.MDP.Operators
