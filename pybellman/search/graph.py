@@ -1,0 +1,230 @@
+"""Lowers a term to a graph of array operations in which every shared part occurs once.
+
+A node is a scalar that varies along some axes: those of its table, and one for each bound index
+that it mentions. So a sum is a reduction, and indexing by bound variables only renames axes. Nodes
+are interned, and know their axes by position, so parts that differ only in names are one node.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple, TypeAlias
+from weakref import WeakValueDictionary
+
+from pybellman.claims.rewrite import free_vars
+from pybellman.claims.terms import (
+    COMPARISONS,
+    Binder,
+    Call,
+    Fix,
+    Index,
+    Iterate,
+    Model,
+    Num,
+    Op,
+    Tendsto,
+    Term,
+    Var,
+)
+from pybellman.claims.types import Sort
+from pybellman.claims.vocabulary import unfold
+
+
+class Edge(NamedTuple):
+    """An operand, with the transposition and new axes that line it up with the operation."""
+
+    node: Node
+    order: tuple[int, ...]
+    index: tuple[slice | None, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """An operation, whose value is an array of shape (probe, *axes, batch)."""
+
+    op: str
+    data: Hashable
+    edges: tuple[Edge, ...]
+    axes: tuple[Sort, ...]
+    free: frozenset[Var]
+    has_fixed_point: bool
+
+
+class _Label(NamedTuple):
+    """An axis: a bound index, or with a negative number one of the table's own."""
+
+    number: int
+    sort: Sort
+
+
+class _View(NamedTuple):
+    """A node with a label on each axis. It is constant along any label that it lacks."""
+
+    node: Node
+    labels: tuple[_Label, ...]
+
+    def renamed(self, names: Mapping[_Label, _Label]) -> _View:
+        return _View(self.node, tuple(names.get(label, label) for label in self.labels))
+
+
+_Scope: TypeAlias = Mapping[Var, _View]
+_nodes: WeakValueDictionary[Hashable, Node] = WeakValueDictionary()
+_numbers = count()
+
+
+@lru_cache(1 << 12)
+def lower(term: Term) -> Node:
+    """The node for a term, with exactly the axes of its type."""
+    return _spread(_lower(term, {}), _own(term)).node
+
+
+def _own(term: Term) -> tuple[_Label, ...]:
+    return tuple(_Label(-1 - i, sort) for i, sort in enumerate(term.type.axes))
+
+
+def _labels(*views: _View) -> tuple[_Label, ...]:
+    return tuple(dict.fromkeys(label for view in views for label in view.labels))
+
+
+def _edge(view: _View, frame: Sequence[_Label]) -> Edge:
+    order = [1 + view.labels.index(label) for label in frame if label in view.labels]
+    index = [slice(None) if label in view.labels else None for label in frame]
+    return Edge(view.node, (0, *order, len(order) + 1), (slice(None), *index))
+
+
+def _make(
+    op: str,
+    data: Hashable,
+    operands: Sequence[tuple[_View, Sequence[_Label]]],
+    labels: Sequence[_Label],
+    binds: Sequence[Var] = (),
+) -> _View:
+    """Intern a node. Each operand is lined up with its frame; `binds` scope over the first."""
+    edges = tuple(_edge(view, frame) for view, frame in operands)
+    axes = tuple(label.sort for label in labels)
+    layout = tuple((e.node, e.order, tuple(map(bool, e.index))) for e in edges)
+    node = _nodes.get(key := (op, data, layout, axes))
+    if node is None:
+        free = [edge.node.free for edge in edges]
+        if binds:
+            free[0] = free[0].difference(binds)
+        if isinstance(data, Var) and op == "var":
+            free.append(frozenset([data]))
+        fixed = op == "fix" or any(edge.node.has_fixed_point for edge in edges)
+        node = _nodes[key] = Node(op, data, edges, axes, frozenset().union(*free), fixed)
+    return _View(node, tuple(labels))
+
+
+def _pointwise(op: str, *views: _View, data: Hashable = None) -> _View:
+    frame = _labels(*views)
+    return _make(op, data, [(view, frame) for view in views], frame)
+
+
+def _spread(view: _View, frame: Sequence[_Label]) -> _View:
+    if view.labels == tuple(frame):
+        return view
+    return _make("spread", None, [(view, frame)], frame)
+
+
+def _reduce(kind: str, view: _View, label: _Label) -> _View:
+    rest = [other for other in view.labels if other != label]
+    if label not in view.labels:
+        if kind != "sum":
+            return view
+        view = _spread(view, [label, *rest])
+    return _make("reduce", (kind, label.sort), [(view, [label, *rest])], rest)
+
+
+def _lower(term: Term, scope: _Scope) -> _View:
+    return _lower_in(term, tuple((var, scope[var]) for var in free_vars(term) if var in scope))
+
+
+@lru_cache(1 << 14)
+def _lower_in(term: Term, bindings: tuple[tuple[Var, _View], ...]) -> _View:
+    scope = dict(bindings)
+    match term:
+        case Var():
+            return scope.get(term) or _make("var", term, [], _own(term))
+        case Num():
+            return _make("number", term.value, [], [])
+        case Op():
+            return _operation(term, [_lower(arg, scope) for arg in term.args])
+        case Index():
+            return _entry(term, scope)
+        case Binder():
+            return _binder(term, scope)
+        case Fix() | Iterate():
+            return _loop(term, scope)
+        case Tendsto():
+            return _make("unknown", None, [], [])
+        case Call():
+            return _lower(unfold(term), scope)
+        case Model():
+            raise TypeError("a model has no value of its own")
+
+
+def _operation(term: Op, args: list[_View]) -> _View:
+    if term.op in COMPARISONS:
+        return _comparison(term, args)
+    if term.op == "cast":
+        return args[0]
+    if term.op == "implies":
+        return _pointwise("or", _pointwise("neg", args[0]), args[1])
+    if term.op == "sub" and term.type.sort is Sort.NAT:
+        return _pointwise("sub", _pointwise("max", *args), args[1])
+    return _pointwise("neg" if term.op == "not" else term.op, *args)
+
+
+def _comparison(term: Op, args: list[_View]) -> _View:
+    left, right = reversed(args) if term.op in ("ge", "gt") else args
+    relation = {"ge": "le", "gt": "lt", "ne": "eq"}.get(term.op, term.op)
+    sort = term.args[0].type.sort
+    if sort is Sort.BOOL:
+        neither = _pointwise("neg", _pointwise("or", left, right))
+        view = _pointwise("or", _pointwise("and", left, right), neither)
+    else:
+        view = _pointwise("compare", left, right, data=(relation, sort is Sort.REAL))
+    for label in view.labels:
+        if label.number < 0:
+            view = _reduce("all", view, label)
+    return _pointwise("neg", view) if term.op == "ne" else view
+
+
+def _entry(term: Index, scope: _Scope) -> _View:
+    view = _lower(term.table, scope)
+    for label, index_term in zip(_own(term.table), term.indices, strict=True):
+        index = _lower(index_term, scope)
+        if label not in view.labels:
+            continue
+        if index.node.op == "range" and index.labels[0] not in view.labels:
+            view = view.renamed({label: index.labels[0]})
+        else:
+            frame = [other for other in _labels(view, index) if other != label]
+            view = _make("take", None, [(x, [label, *frame]) for x in (view, index)], frame)
+    return view
+
+
+def _binder(term: Binder, scope: _Scope) -> _View:
+    labels = [_Label(next(_numbers), var.type.sort) for var in term.vars]
+    ranges = [_make("range", None, [], [label]) for label in labels]
+    body = _lower(term.body, {**scope, **dict(zip(term.vars, ranges, strict=True))})
+    if term.kind == "table":
+        return body.renamed(dict(zip(labels, _own(term), strict=True)))
+    return _reduce(term.kind, body, labels[0])
+
+
+def _loop(term: Fix | Iterate, scope: _Scope) -> _View:
+    """The loop variable has an axis for each enclosing index that the loop mentions."""
+    outer = [label for label in _labels(*scope.values()) if label.number >= 0]
+    frame = [*_own(term), *outer]
+    inner = {**scope, term.var: _make("var", term.var, [], frame)}
+    if isinstance(term, Fix):
+        data = term.var, len(term.type.axes)
+        return _make("fix", data, [(_lower(term.body, inner), frame)], frame, [term.var])
+    inner[term.step] = _make("var", term.step, [], [])
+    parts = _lower(term.body, inner), _lower(term.count, scope), _lower(term.start, scope)
+    names = term.var, term.step
+    return _make("iterate", names, [(part, frame) for part in parts], frame, names)
