@@ -7,3 +7,5 @@ import Bellman.MDP.Value
 import Bellman.MDP.Occupancy
 import Bellman.Examples.Coin
 import Bellman.MDP.Operators
+import Bellman.MDP.OptimalPolicy
+import Bellman.Examples.Machine
