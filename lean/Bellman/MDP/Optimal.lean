@@ -39,6 +39,11 @@ variable [Nonempty S] [Nonempty A] [M.IsDiscounted]
 theorem contracting_bellman : Contracting M.γ M.bellman :=
   ⟨M.γ_nonneg, M.γ_lt_one, M.norm_bellman_sub_le⟩
 
+/-- The steps of value iteration shrink geometrically, as used in Exercise 5.2. -/
+theorem norm_iterate_bellman_succ_sub_le (V : S → K) (n : Nat) :
+    ‖M.bellman^[n + 1] V - M.bellman^[n] V‖ ≤ M.γ ^ n * ‖M.bellman V - V‖ :=
+  M.contracting_bellman.dist_iterate_succ_le V n
+
 /-! ## Uniqueness -/
 
 /-- **Exercise 3.3**, uniqueness. `B` has at most one fixed point. -/
