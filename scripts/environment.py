@@ -1,12 +1,14 @@
 """Makes `.venv` hold this checkout and its dependencies. The Makefile runs it before every job.
 
 It needs only the standard library. A marker, written last, records what was installed and where,
-so a finished environment costs nothing and a half-made one is made again.
+so a finished environment costs nothing and a half-made one is mended. An environment that the
+user made, or has added to, is kept as long as its Python runs.
 """
 
 import fcntl
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,10 +18,12 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 MARKER = VENV / "installed"
 
+CREATING, UPDATING = "creating", "updating"
 
-def is_usable() -> bool:
-    """Whether an install finished here, and not before the checkout or Python was moved."""
-    return PYTHON.exists() and MARKER.is_file() and MARKER.read_text().startswith(f"{ROOT}\n")
+
+def holds(python: "str | Path", test: str) -> bool:
+    code = f"import importlib.util, sys; sys.exit(not ({test}))"
+    return subprocess.run([python, "-c", code], check=False).returncode == 0
 
 
 def run(job: str, *command: "str | Path", lock: int) -> None:
@@ -32,17 +36,31 @@ def main() -> None:
     wanted = f"{ROOT}\n{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()}\n"
     lock = os.open(ROOT, os.O_RDONLY)
     fcntl.flock(lock, fcntl.LOCK_EX)
-    usable = is_usable()
-    if usable and MARKER.read_text() == wanted:
+    state = MARKER.read_text() if MARKER.is_file() else None
+    if state == wanted and PYTHON.exists():
         return
-    if not usable and sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("pybellman needs Python 3.11 or newer. Name one with: make PYTHON=python3.12")
+
+    create = state == CREATING or not PYTHON.exists()
+    python = Path(sys.executable).resolve() if create else PYTHON
+    if not holds(python, "sys.version_info >= (3, 11)"):
+        remedy = "Run" if create else "Remove .venv and run"
+        sys.exit(f"{python} is older than 3.11. {remedy}, for example: make PYTHON=python3.12")
+
     print("Installing the Python packages into .venv", file=sys.stderr)
-    MARKER.unlink(missing_ok=True)
-    if not usable:
-        run("create .venv", sys.executable, "-m", "venv", "--clear", VENV, lock=lock)
-    install = ("install", "--quiet", "--disable-pip-version-check", "--editable", f"{ROOT}[dev]")
-    run("install the Python packages", PYTHON, "-m", "pip", *install, lock=lock)
+    options = ["--quiet", "--disable-pip-version-check"]
+    if create:
+        shutil.rmtree(VENV, ignore_errors=True)
+        VENV.mkdir(exist_ok=True)
+        MARKER.write_text(CREATING)
+        run("create .venv", python, "-m", "venv", VENV, lock=lock)
+    else:
+        if state is not None and not state.startswith(f"{ROOT}\n"):
+            options.append("--force-reinstall")  # an update was cut short, or the checkout moved
+        MARKER.write_text(UPDATING)
+        if not holds(PYTHON, "importlib.util.find_spec('pip')"):
+            run("add pip to .venv", PYTHON, "-m", "ensurepip", lock=lock)
+    install = ["-m", "pip", "install", *options, "--editable", f"{ROOT}[dev]"]
+    run("install the Python packages", PYTHON, *install, lock=lock)
     MARKER.write_text(wanted)
 
 

@@ -72,13 +72,14 @@ class Audit:
     ) -> None:
         self.build = build
         self._findings = findings
+        self._errors = tuple(errors)
         # Two modules can each generate the same lemma, so a name has a list of homes.
         self._homes: dict[str, list[tuple[str | None, Finding]]] = {}
         for module, constants in findings.items():
             for finding in constants:
                 self._homes.setdefault(finding["name"], []).append((module, finding))
         self._faults: dict[str, list[Fault]] = {}
-        for name, fault in (*self._judge(), *self._blame(errors)):
+        for name, fault in (*self._judge(), *self._blame()):
             self._faults.setdefault(name, []).append(fault)
 
     @functools.cached_property
@@ -94,8 +95,8 @@ class Audit:
 
     @property
     def ok(self) -> bool:
-        """Everything was built, and nothing is at fault."""
-        return self.build.ok and not self.faults
+        """Everything compiled, and nothing is at fault."""
+        return self.build.ok and not self._errors and not self.faults
 
     @functools.cached_property
     def declarations(self) -> dict[str, Declaration]:
@@ -155,9 +156,9 @@ class Audit:
             if finding["lines"]
         }
 
-    def _blame(self, errors: Iterable[Message]) -> Iterator[tuple[str, Fault]]:
+    def _blame(self) -> Iterator[tuple[str, Fault]]:
         """Lean recovers from errors, and what it then declares may not be what was written."""
-        for error in errors:
+        for error in self._errors:
             for name in self._around(error):
                 yield name, Fault(name, None, error.line, f"has an error: {error.text}")
 
@@ -184,8 +185,8 @@ def audit_text(workspace: Workspace, text: str, timeout: float | None = 60) -> t
     build, findings = _gather(workspace, imports_of(text))
     if not build.ok:
         return Run(build.errors), Audit(build, findings)
-    program = auditor.program(workspace.toolchain, workspace.progress)
-    finished = workspace.execute_on(text, [program, "file"], timeout)
+    command = auditor.command(workspace.toolchain, workspace.progress)
+    finished = workspace.execute_on(text, [*command, "file"], timeout)
     run = read_run(finished, text)
     reports = records_in(finished, "constants")
     if finished.status == 0 and len(reports) == 1:
@@ -236,10 +237,10 @@ def _gather(
 def _replay(workspace: Workspace, modules: list[str]) -> dict[str, list[Finding]]:
     if not modules:
         return {}
-    program = auditor.program(workspace.toolchain, workspace.progress)
+    command = auditor.command(workspace.toolchain, workspace.progress)
     count = f"{len(modules)} modules" if len(modules) > 1 else modules[0]
     workspace.progress(f"Replaying {count} through Lean's kernel")
-    finished = workspace.execute([program, "modules", *modules])
+    finished = workspace.execute([*command, "modules", *modules])
     reports = records_in(finished, "constants")
     if finished.status != 0 or len(reports) != len(modules):
         raise ToolError(f"the audit of {workspace.source} stopped early:\n{finished.tail()}")

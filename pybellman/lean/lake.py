@@ -18,7 +18,9 @@ PRODUCT_SUFFIXES = (".olean", ".olean.server", ".olean.private")
 
 _JOB = re.compile(r"(\S) \[\d+/\d+\] (?:\(Optional\) )?(\w+) ([^\s:]+)(:\S+)?")
 _ENTRY = re.compile(r"(trace|info|warning|error): (?:\S+\.lean:(\d+):(\d+): )?(.*)", re.DOTALL)
-_ENTRY_START = re.compile(r"^(?=(?:trace|info|warning|error): |\S \[\d+/|Some required)", re.M)
+_ENTRY_START = re.compile(
+    r"^(?=(?:trace|info|warning|error): |\S \[\d+/|Some required)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)

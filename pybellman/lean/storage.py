@@ -24,10 +24,10 @@ def digest(*parts: str | bytes) -> str:
 
 
 def contents(path: Path) -> bytes:
-    """A file's bytes, or none if it is missing."""
+    """A file's bytes, or none if it can't be read."""
     try:
         return path.read_bytes()
-    except FileNotFoundError:
+    except OSError:
         return b""
 
 

@@ -18,6 +18,7 @@ SERIES = "4.33"
 DISK_BYTES = 4_500_000_000
 
 _BANNER = re.compile(rf"Lean \(version {re.escape(SERIES)}\.(\d+),(?:.* commit (\w+))?")
+_DOWNLOADER = Path(__file__).with_name("download.py")
 _BY_HAND = f"To use a Lean of your own, put the `lean` and `lake` of Lean {SERIES} on PATH."
 
 
@@ -97,33 +98,24 @@ def install(progress: Progress) -> Toolchain:
 
 
 def _download(prefix: Path, downloads: Path, progress: Progress) -> None:
-    import asyncio
+    complaints = []
 
-    import rattler
+    def show(line: str) -> None:
+        match line.split():
+            case ["size", size]:
+                progress(
+                    f"Installing Lean {SERIES} from conda-forge, once: {int(size) / 1e6:.0f} MB "
+                    f"to download, about {DISK_BYTES / 1e9:.1f} GB in {prefix}"
+                )
+            case ["percent", percent]:
+                progress(f"Downloading Lean: {percent}%")
+            case _:
+                complaints.append(line)
 
-    async def fetch() -> None:
-        records = await rattler.solve(
-            ["conda-forge"],
-            [f"lean4 {SERIES}.*"],
-            gateway=rattler.Gateway(cache_dir=downloads / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        size = sum(record.size or 0 for record in records)
-        progress(
-            f"Installing Lean {SERIES} from conda-forge, once: {size / 1e6:.0f} MB to download, "
-            f"about {DISK_BYTES / 1e9:.1f} GB in {prefix}"
-        )
-        await rattler.install(
-            records, prefix, cache_dir=downloads / "packages", show_progress=False
-        )
-
-    try:
-        asyncio.run(fetch())
-    except Exception as error:  # rattler's errors have no common base
-        raise ToolError(
-            f"could not install Lean from conda-forge: {error}\n"
-            f"Check the network and run this again. {_BY_HAND}"
-        ) from error
+    command = [sys.executable, "-P", _DOWNLOADER, f"lean4 {SERIES}.*", prefix, downloads]
+    if execute(list(map(str, command)), cwd=Path.cwd(), on_line=show).status != 0:
+        advice = f"Check the network and run this again. {_BY_HAND}"
+        raise ToolError("\n".join(["could not install Lean:", *complaints[-10:], advice]))
 
 
 def _cached_prefix() -> Path:

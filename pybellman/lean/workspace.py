@@ -113,7 +113,7 @@ class Workspace:
         build = self.build(imports_of(text))
         if not build.ok:
             return Run(build.errors)
-        command = [self.toolchain.tool("lean"), "--json", "-DautoImplicit=false"]
+        command = [str(self.toolchain.tool("lean")), "--json", "-DautoImplicit=false"]
         return read_run(self.execute_on(text, command, timeout), text)
 
     def execute(self, command: Sequence[str | Path], timeout: float | None = None) -> Finished:
