@@ -27,10 +27,7 @@ from pybellman.search.arithmetic import (
     divide,
     solve,
 )
-from pybellman.search.graph import Edge, Node, lower
-
-NATURALS = 8
-"""A quantifier over all naturals tries this many. Without a witness, its truth is unknown."""
+from pybellman.search.graph import NATURALS, Edge, Node, lower
 
 _NEWTON_STEPS = 40
 _PROBE = 2**40  # A long step makes the rounding error of a difference quotient vanish.

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
+from math import prod
 from typing import NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -31,6 +32,9 @@ from pybellman.claims.terms import (
 )
 from pybellman.claims.types import Sort
 from pybellman.claims.vocabulary import unfold
+
+NATURALS = 8
+"""A quantifier over all naturals tries this many. Without a witness, its truth is unknown."""
 
 
 class Edge(NamedTuple):
@@ -228,3 +232,22 @@ def _loop(term: Fix | Iterate, scope: _Scope) -> _View:
     parts = _lower(term.body, inner), _lower(term.count, scope), _lower(term.start, scope)
     names = term.var, term.step
     return _make("iterate", names, [(part, frame) for part in parts], frame, names)
+
+
+@lru_cache(1 << 12)
+def footprint(term: Term, states: int, actions: int) -> int:
+    """Roughly how many numbers are computed to evaluate a term on one model."""
+    lengths = {Sort.STATE: states, Sort.ACTION: actions, Sort.NAT: NATURALS}
+    seen: set[Node] = set()
+
+    def visit(node: Node, weights: Mapping[Var, int]) -> int:
+        if node in seen:
+            return 0
+        seen.add(node)
+        if node.op in ("fix", "iterate") and isinstance(node.data, tuple):
+            weights = {**weights, node.data[0]: states + 3 if node.op == "fix" else 4}
+        repeats = max((weights.get(var, 1) for var in node.free), default=1)
+        own = repeats * prod(lengths[axis] for axis in node.axes)
+        return own + sum(visit(edge.node, weights) for edge in node.edges)
+
+    return visit(lower(term), {})

@@ -1,0 +1,172 @@
+"""Moves models into a claim's hypotheses, so that few samples are wasted.
+
+Each hypothesis suggests some moves. Where it is false they are tried in turn, and the first that
+makes it true is kept. A model that meets every hypothesis is never changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from pybellman.claims.claim import Claim
+from pybellman.claims.rewrite import free_vars, subterms
+from pybellman.claims.terms import (
+    AMBIENT,
+    GAMMA,
+    Call,
+    Model,
+    Op,
+    R,
+    T,
+    Term,
+    Var,
+    conjunction,
+    conjuncts,
+    op,
+    real,
+)
+from pybellman.claims.types import DET_POLICY, POLICY, QVALUE, VALUE, Sort
+from pybellman.claims.vocabulary import call, unfold
+from pybellman.search.arithmetic import Exact, Mask, Undetermined
+from pybellman.search.batch import Batch
+from pybellman.search.constraints import SLACK, residuals
+from pybellman.search.moves import Assign, MakeGreedy, Move, Project
+
+_ROUNDS = 3
+_MAX_ANCHORS = 3
+_SLACKS = (Fraction(1, 8), Fraction(1), Fraction(1, 1024), Fraction(1, 2**20))
+
+
+def inputs(claim: Claim) -> tuple[Var, ...]:
+    """What search may choose."""
+    return (GAMMA, *claim.params) if claim.example else (GAMMA, T, R, *claim.params)
+
+
+def anchors(var: Var, claim: Claim, *terms: Term) -> list[Term]:
+    """The parts of some terms that could be values of an input, and don't depend on it."""
+    return [
+        term
+        for term in _closed(claim, *terms)
+        if term.type.plain == var.type.plain and var not in free_vars(term)
+    ]
+
+
+def _closed(claim: Claim, *terms: Term) -> list[Term]:
+    known = {T, R, GAMMA, *claim.params}
+    return [term for term in subterms(*terms) if known.issuperset(free_vars(term))]
+
+
+def well_typed(batch: Batch, var: Var) -> Mask:
+    """Where an input has a value that its type allows."""
+    x = batch.values[var]
+    good = np.ones(x.shape, bool) if isinstance(batch.arithmetic, Exact) else np.abs(x) < 1e100
+    if var is GAMMA:
+        good &= (x > 0) & (x < 1)
+    if var.type.stochastic or var.type.sort is not Sort.REAL:
+        good &= x >= 0
+    if var.type.stochastic:
+        good &= batch.arithmetic.negligible(x.sum(axis=-2, keepdims=True) - 1, np.array(100))
+    return np.asarray(good.reshape(-1, batch.size).all(axis=0))
+
+
+def repair(claim: Claim, batch: Batch, variant: int = 0) -> Batch:
+    """The batch with as many models as possible meeting the hypotheses.
+
+    Variant 0 prefers the smallest changes; others try the moves in other orders.
+    """
+    plan = _plan(claim)
+    slack = batch.arithmetic.number(_SLACKS[variant % len(_SLACKS)])
+    for attempt in range(_ROUNDS if len(plan) > 1 else 1):
+        before = batch
+        for hypothesis, moves in plan:
+            first = (variant + attempt * 3) % max(len(moves), 1)
+            with suppress(Undetermined):
+                batch = _mend(batch, hypothesis, [*moves[first:], *moves[:first]], slack)
+        if batch is before:
+            break
+    return batch
+
+
+def _mend(batch: Batch, hypothesis: Term, moves: Sequence[Move], slack: object) -> Batch:
+    todo = np.flatnonzero(batch[hypothesis] < 0)
+    changes = {}
+    rest = None
+    for move in moves:
+        if not len(todo):
+            break
+        rest = rest or batch.take(todo).replace({SLACK: np.full(len(todo), slack)})
+        with suppress(Undetermined), np.errstate(all="ignore"):
+            moved = rest.replace({move.var: move(rest)})
+            good = well_typed(moved, move.var)
+            if good.any() and (good := good & (moved[hypothesis] > 0)).any():
+                if move.var not in changes:
+                    changes[move.var] = batch.values[move.var].copy()
+                changes[move.var][..., todo[good]] = moved.values[move.var][..., good]
+                todo, rest = todo[~good], None
+    return batch.replace(changes) if changes else batch
+
+
+@lru_cache(256)
+def _plan(claim: Claim) -> list[tuple[Term, list[Move]]]:
+    """Each hypothesis with its moves. Those about policies go last, as values decide them."""
+    hypotheses = sorted(
+        conjuncts(conjunction(*claim.hypotheses)),
+        key=lambda h: any(var.type in (POLICY, DET_POLICY) for var in free_vars(h)),
+    )
+    return [(h, list(_moves(claim, h, hypotheses[:i]))) for i, h in enumerate(hypotheses)]
+
+
+def _moves(claim: Claim, hypothesis: Term, earlier: Sequence[Term]) -> Iterator[Move]:
+    order = [*reversed(claim.params), R, GAMMA, T]
+    movable = [var for var in order if var in free_vars(hypothesis) and var in inputs(claim)]
+    for var in movable:
+        yield from _assignments(var, hypothesis)
+    for var in movable:
+        if var.type in (POLICY, DET_POLICY):
+            for scores in _scores(claim, hypothesis):
+                yield MakeGreedy(var, scores, var in free_vars(scores))
+    for var in movable:
+        if var.type.sort not in (Sort.REAL, Sort.NAT):
+            continue
+        related = [h for h in earlier if var in free_vars(h)]
+        rows = tuple(row for h in [hypothesis, *related] for row in residuals(h))
+        targets = anchors(var, claim, hypothesis)[:_MAX_ANCHORS] if var.type.axes else []
+        if var.type.axes and not var.type.stochastic:
+            targets.append(real(0))
+        lines = [Project(var, rows, op("sub", target, var)) for target in targets]
+        if var.type.axes and not var.type.stochastic:
+            lines.append(Project(var, rows, real(1)))
+        free = Project(var, rows)
+        yield from [*lines, free] if len(var.type.axes) > 2 else [free, *lines]
+
+
+def _assignments(var: Var, hypothesis: Term) -> Iterator[Assign]:
+    """Moves for a comparison that has the input alone on one side."""
+    match hypothesis:
+        case Op("eq" | "le" | "ge" as relation, (x, y)) if var in (x, y):
+            other = y if x is var else x
+            if var in free_vars(other) or other.type.axes not in ((), var.type.axes):
+                return
+            if relation == "eq":
+                yield Assign(var, other)
+            else:
+                yield Assign(var, op("min" if (relation == "le") == (x is var) else "max", x, y))
+
+
+def _scores(claim: Claim, hypothesis: Term) -> list[Term]:
+    """The action values for which a policy in the hypothesis may have to be greedy."""
+    match hypothesis:
+        case Call("greedy"):
+            return _scores(claim, unfold(hypothesis))
+        case Call("greedy_q", (_, scores)):
+            return [scores]
+    parts = _closed(claim, hypothesis)
+    models = [part for part in parts if isinstance(part, Model)] or [AMBIENT]
+    found = [part for part in parts if part.type == QVALUE]
+    found += [call("lookahead", m, part) for part in parts if part.type == VALUE for m in models]
+    return list(dict.fromkeys([*found[: 2 * _MAX_ANCHORS], call("optimal_q", models[-1])]))

@@ -1,0 +1,85 @@
+"""Picks the models of a floating-point batch that deserve an exact look, and looks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from pybellman.claims.claim import Claim
+from pybellman.claims.conditions import defined
+from pybellman.claims.instance import Instance
+from pybellman.claims.terms import Term, conjunction
+from pybellman.search.arithmetic import TIE, Array
+from pybellman.search.batch import Batch
+from pybellman.search.confirm import Status, judge
+from pybellman.search.graph import footprint
+from pybellman.search.sampling import exact_instance
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An instance that `confirm.judge` finds `VIOLATED` or `UNDEFINED`."""
+
+    status: Status
+    instance: Instance
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A claim as three statements."""
+
+    premise: Term
+    defined: Term
+    conclusion: Term
+
+    def cost(self, states: int, actions: int) -> int:
+        """Roughly how many numbers are computed for one model."""
+        whole = conjunction(self.premise, self.defined, self.conclusion)
+        return footprint(whole, states, actions) + 2 * states * actions * states
+
+
+@lru_cache(256)
+def parts(claim: Claim) -> Parts:
+    """The hypotheses, what it takes for everything to be defined, and the conclusion."""
+    conditions = conjunction(*map(defined, (*claim.hypotheses, claim.conclusion)))
+    return Parts(conjunction(*claim.hypotheses), conditions, claim.conclusion)
+
+
+def finding(claim: Claim, instance: Instance) -> Finding | None:
+    """What is wrong with the claim on this instance, if anything."""
+    status = judge(claim, instance)
+    return Finding(status, instance) if status in (Status.VIOLATED, Status.UNDEFINED) else None
+
+
+def suspects(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) -> list[int]:
+    """Positions of models that seem to break the claim, or come within rounding of doing so.
+
+    Rounding hides a margin of 1e-12, so a few of the ties are taken too, however they look.
+    """
+    statement = parts(claim)
+    met = batch[statement.premise] > 0
+    undefined = batch[statement.defined] < 0
+    truth = np.where(met & ~undefined, batch[statement.conclusion], np.inf)
+    clear = np.flatnonzero(truth < -TIE)
+
+    def some(which: Array, count: int) -> list[int]:
+        return list(rng.permutation(np.flatnonzero(which))[:count])
+
+    found = [
+        *some(met & undefined, 2),
+        *clear[np.argsort(truth[clear], kind="stable")[:2]],
+        *some(truth < -TIE, 2),
+        *some(truth == -TIE, ties + 1),
+        *some(truth == TIE, ties),
+    ]
+    return list(dict.fromkeys(map(int, found)))
+
+
+def examine(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) -> Finding | None:
+    """The first suspect that exact arithmetic confirms."""
+    for position in suspects(claim, batch, rng, ties):
+        if found := finding(claim, exact_instance(claim, batch, position)):
+            return found
+    return None
