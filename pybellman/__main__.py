@@ -1,0 +1,6 @@
+"""`python -m pybellman`."""
+
+from pybellman.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="pybellman")

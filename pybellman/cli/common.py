@@ -1,0 +1,40 @@
+"""Options and output that the commands share."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    metavar="N",
+    default=0,
+    help="Seed for random search. The same seed gives the same run.",
+)
+
+
+def say(message: str) -> None:
+    """Show progress, on standard error."""
+    click.echo(message, err=True)
+
+
+def print_json(document: object) -> None:
+    """Print a command's `--json` output."""
+    click.echo(json.dumps(document, indent=2))
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that prints text as it is, and doesn't squeeze tables when redirected."""
+    from rich.console import Console
+
+    found = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not found.is_terminal:
+        found.width = max(found.width, 120)
+    return found

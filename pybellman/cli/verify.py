@@ -1,0 +1,40 @@
+"""`pybellman verify`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from pybellman.cli.common import json_option, print_json, say, seed_option
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@seed_option
+@click.option("--proofs", type=_FOLDER, help="Verify this folder of pages, not the course's.")
+@click.option("--library", type=_FOLDER, help="Use this lake project, not the course's.")
+@json_option
+def verify(
+    ids: tuple[str, ...], seed: int, proofs: Path | None, library: Path | None, as_json: bool
+) -> None:
+    """Check the course's results in Lean, Hypothesis and z3.
+
+    An ID is an exercise (3.2), a section (3) or a claim's name. The default is everything.
+    """
+    from pybellman.cli.verify_view import progress, show
+    from pybellman.course import verify as running
+    from pybellman.course.catalogue import course, load_catalogue
+    from pybellman.lean.workspace import Workspace
+
+    catalogue = load_catalogue(proofs) if proofs else course()
+    results = catalogue.select(ids)
+    with progress(len(results)) as advance:
+        found = running.verify(catalogue, results, Workspace(library, say), seed, advance)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        show(found)
+    raise SystemExit(0 if found.ok else 1)

@@ -1,0 +1,82 @@
+"""How `verify` looks in a terminal."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich import box
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from pybellman.cli.common import console, say
+from pybellman.course.evidence import CHECKERS, Evidence, Row, Status, Verification
+
+_TITLES = {"lean": "Lean", "hypothesis": "Hypothesis", "z3": "z3"}
+_MARKS = {
+    Status.PASSED: ("✓", "green"),
+    Status.FAILED: ("✗ failed:", "bold red"),
+    Status.UNKNOWN: ("? unknown:", "yellow"),
+    Status.NOT_APPLICABLE: ("–", "dim"),
+}
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[str, int], None]]:
+    """A function that counts finished results for a checker: bars, or lines when redirected."""
+    screen = console(stderr=True)
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn()
+    bars = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal)
+    tasks = {checker: bars.add_task(_TITLES[checker], total=total) for checker in CHECKERS}
+
+    def advance(checker: str, count: int) -> None:
+        bars.advance(tasks[checker], count)
+        if bars.disable and bars.tasks[tasks[checker]].finished:
+            say(f"{_TITLES[checker]} has finished")
+
+    say(f"Checking {_results(total)}")
+    with bars:
+        yield advance
+
+
+def show(found: Verification) -> None:
+    """The table of result × checker, then the reasons for anything that is not a plain pass."""
+    screen = console()
+    table = Table("id", "result", *_TITLES.values(), box=box.SIMPLE_HEAD, show_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in found.rows:
+        name = row.result.name + (" †" if row.result.through else "")
+        table.add_row(row.result.id, name, *(_cell(row.evidence[key]) for key in CHECKERS))
+    screen.print(table)
+    screen.print()
+    for line in (*(note for row in found.rows for note in _notes(row)), *found.faults):
+        screen.print(line, soft_wrap=True)
+    good = sum(all(x.ok for x in row.evidence.values()) for row in found.rows)
+    if found.ok:
+        screen.print(f"Verified {_results(good)} (seed {found.seed}).", style="green")
+    else:
+        faults = "; the Lean library has faults" if found.faults else ""
+        summary = f"Not verified: {good} of {_results(len(found.rows))} passed{faults}"
+        screen.print(f"{summary} (seed {found.seed}).", style="bold red")
+
+
+def _results(count: int) -> str:
+    return f"{count} result{'s' * (count != 1)}"
+
+
+def _cell(evidence: Evidence) -> Text:
+    return Text.assemble(_MARKS[evidence.status], " ", evidence.summary)
+
+
+def _notes(row: Row) -> Iterator[str]:
+    label = f"{row.result.id} {row.result.name}"
+    if row.result.through:
+        yield f"† {label}: Hypothesis and z3 check its finite consequence {row.result.through}."
+    for checker, evidence in row.evidence.items():
+        if evidence.status is not Status.PASSED:
+            yield f"{_MARKS[evidence.status][0][0]} {label}, {_TITLES[checker]}: {evidence.detail}"
+        if evidence.counterexample:
+            yield f"  counterexample: {json.dumps(evidence.counterexample.to_json())}"

@@ -1,0 +1,109 @@
+"""Runs the three checkers on the catalogue: Lean here, Hypothesis and z3 in worker processes."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from multiprocessing import active_children
+
+from pybellman.course.catalogue import Catalogue, Result
+from pybellman.course.crosschecks import hypothesis_evidence, z3_evidence
+from pybellman.course.evidence import Evidence, Row, Status, Verification
+from pybellman.course.kernel import bind_catalogue, lean_evidence, library_faults
+from pybellman.lean.outcome import Outcome
+from pybellman.lean.workspace import Workspace
+
+Advance = Callable[[str, int], None]
+"""Told each time a checker finishes some results."""
+
+_MOST_WORKERS = 8
+_in_worker: dict[str, Catalogue] = {}
+
+
+def verify(
+    catalogue: Catalogue,
+    results: Sequence[Result] | None = None,
+    workspace: Workspace | None = None,
+    seed: int = 0,
+    advance: Advance = lambda checker, count: None,
+) -> Verification:
+    """Check some results of a catalogue, by default all, against a Lean library."""
+    results = catalogue.results if results is None else results
+    workspace = workspace or Workspace()
+    with _workers(catalogue) as pool:
+        jobs: dict[tuple[str, str], Future[Evidence]] = {}
+        for result in results:
+            for checker in ("hypothesis", "z3"):
+                job = pool.submit(_crosscheck, checker, result.name, seed)
+                job.add_done_callback(partial(_count, advance, checker))
+                jobs[result.name, checker] = job
+        # Every result is bound, because z3 may have used any of them as a lemma.
+        bound = bind_catalogue(catalogue, workspace)
+        lean = lean_evidence(results, bound, workspace, seed)
+        faults = library_faults(workspace)
+        advance("lean", len(results))
+        rows = tuple(
+            Row(
+                result,
+                {
+                    "lean": lean[result.name],
+                    "hypothesis": _wait(jobs[result.name, "hypothesis"]),
+                    "z3": _with_proved_lemmas(_wait(jobs[result.name, "z3"]), bound),
+                },
+            )
+            for result in results
+        )
+    return Verification(rows, faults, seed)
+
+
+@contextmanager
+def _workers(catalogue: Catalogue) -> Iterator[ProcessPoolExecutor]:
+    """A pool whose processes end at once if the run is interrupted."""
+    others = set(active_children())
+    count = min(os.cpu_count() or 1, _MOST_WORKERS)
+    with ProcessPoolExecutor(count, initializer=_start_worker, initargs=(catalogue,)) as pool:
+        try:
+            yield pool
+        except BaseException:
+            for worker in set(active_children()) - others:
+                worker.kill()
+            raise
+
+
+def _start_worker(catalogue: Catalogue) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _in_worker["catalogue"] = catalogue
+
+
+def _crosscheck(checker: str, name: str, seed: int) -> Evidence:
+    catalogue = _in_worker["catalogue"]
+    result = catalogue.by_name[name]
+    if checker == "z3":
+        return z3_evidence(catalogue, result)
+    return hypothesis_evidence(catalogue, result, seed)
+
+
+def _count(advance: Advance, checker: str, job: Future[Evidence]) -> None:
+    if not job.exception():
+        advance(checker, 1)
+
+
+def _wait(job: Future[Evidence]) -> Evidence:
+    try:
+        return job.result()
+    except BrokenExecutor:
+        return Evidence(Status.UNKNOWN, "stopped", "the checker's process ended unexpectedly")
+
+
+def _with_proved_lemmas(evidence: Evidence, bound: Mapping[str, Outcome]) -> Evidence:
+    """A proof from other results counts only if Lean has proved those."""
+    unproved = [name for name in evidence.lemmas if not bound[name].passed]
+    if not unproved:
+        return evidence
+    detail = f"the proof uses {', '.join(unproved)}, which Lean has not proved"
+    return replace(evidence, status=Status.UNKNOWN, summary="unproved lemma", detail=detail)
