@@ -9,3 +9,4 @@ import Bellman.Examples.Coin
 import Bellman.MDP.Operators
 import Bellman.MDP.OptimalPolicy
 import Bellman.Examples.Machine
+import Bellman.Replay.Identify
