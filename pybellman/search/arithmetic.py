@@ -73,9 +73,9 @@ class Exact:
             raise Undetermined("a power is too large to compute exactly")
         return np.asarray(base ** exponent.astype(int).astype(object))
 
-    def limit_size(self, values: Array) -> None:
+    def limit_size(self, values: Array, bits: int = _MAX_BITS) -> None:
         """Stop a computation whose numbers are getting out of hand."""
-        if _bits(values) > _MAX_BITS:
+        if _bits(values) > bits:
             raise Undetermined("the numbers are too large to compute exactly")
 
     def give_up(self, reason: str) -> None:
@@ -98,7 +98,8 @@ class Floating:
     def unit(self) -> Array:
         """Each model's largest input."""
         reals = (x for var, x in self.inputs.items() if var.type.sort is Sort.REAL)
-        return reduce(np.maximum, (np.abs(x).reshape(-1, x.shape[-1]).max(axis=0) for x in reals))
+        largest: list[Array] = [np.abs(x).reshape(-1, x.shape[-1]).max(axis=0) for x in reals]
+        return reduce(np.maximum, largest)
 
     def array(self, values: object) -> Array:
         """Integers or fractions as numbers of this kind."""
@@ -129,7 +130,7 @@ class Floating:
         """Powers with natural exponents."""
         return np.asarray(base**exponent)
 
-    def limit_size(self, values: Array) -> None:
+    def limit_size(self, values: Array, bits: int = _MAX_BITS) -> None:
         """Floats don't grow."""
 
     def give_up(self, reason: str) -> None:

@@ -9,7 +9,7 @@ exact arithmetic it is returned only once the body maps it to itself.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from math import prod
 from typing import Any, TypeAlias
@@ -53,14 +53,17 @@ class Batch:
 
     def __getitem__(self, term: Term) -> Array:
         """The term's value on each model, with shape (*axes, batch)."""
-        return self.probe(term, {})[0]
+        return np.asarray(self._value(term, self._scope, 1)[0])
 
-    def probe(self, term: Term, points: Values) -> Array:
+    def probe(self, terms: Iterable[Term], var: Var, points: Array) -> list[Array]:
         """Values at several points, listed along a first axis, on the piece active at the first."""
+        scope = self._scope.bind({var: points})
+        return [self._value(term, scope, len(points)) for term in terms]
+
+    def _value(self, term: Term, scope: _Scope, probes: int) -> Array:
         with np.errstate(all="ignore"):
-            result = (self._scope.bind(points) if points else self._scope).value(lower(term))
-        count = max(map(len, points.values()), default=1)
-        shape = (count, *result.shape[1:-1], self.size)
+            result = scope.value(lower(term))
+        shape = (probes, *result.shape[1:-1], self.size)
         return result if result.shape == shape else np.broadcast_to(result, shape)
 
     def replace(self, changes: Values) -> Batch:
@@ -113,7 +116,7 @@ class _Scope:
         return result
 
     def operand(self, edge: Edge) -> Array:
-        return self.value(edge.node).transpose(edge.order)[edge.index]
+        return self.value(edge.node).transpose(edge.order)[edge.expand]
 
     def constant(self, value: Any, rank: int = 0) -> Array:
         return np.array(self.arithmetic.number(value), ndmin=rank + 2)

@@ -70,6 +70,7 @@ def crosscheck(claim: Claim, seed: int = 0, examples: int = 20) -> CrossCheck:
     """Test a claim on so many Hypothesis examples, and on a few thousand batched models."""
     seed %= 2**64
     tried = met = held = 0
+    satisfiable = False
 
     def failure(found: Finding) -> CrossCheck:
         return CrossCheck(tried, max(met, 1), held, shrink(claim, found, seed))
@@ -79,6 +80,7 @@ def crosscheck(claim: Claim, seed: int = 0, examples: int = 20) -> CrossCheck:
         status = judge(claim, instance)
         tried += 1
         met += status is not Status.EXCLUDED
+        satisfiable |= status is not Status.EXCLUDED
         held += status is Status.HOLDS
         if status in (Status.VIOLATED, Status.UNDEFINED):
             return failure(Finding(status, instance))
@@ -98,8 +100,10 @@ def crosscheck(claim: Claim, seed: int = 0, examples: int = 20) -> CrossCheck:
         if found := examine(claim, batch, rng, ties=2 if states < 4 else 0):
             return failure(found)
         if len(meeting) and not held:
-            held += judge(claim, exact_instance(claim, batch, meeting[0])) is Status.HOLDS
-    return CrossCheck(tried, met, held)
+            status = judge(claim, exact_instance(claim, batch, meeting[0]))
+            satisfiable |= status is not Status.EXCLUDED
+            held += status is Status.HOLDS
+    return CrossCheck(tried, met if satisfiable else 0, held)
 
 
 def _draw(claim: Claim, seed: int, count: int) -> list[Instance]:

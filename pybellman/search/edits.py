@@ -30,11 +30,10 @@ _DISCOUNTS = tuple(
 def weight(x: Any) -> float:
     """How complicated a number looks. Powers of ten count for less than their length."""
     top, bottom = abs(int(x.numerator)), int(x.denominator)
+    minus = 1 / 8 if x < 0 else 0
     if bottom.bit_length() < 1000 and bottom >= 10 and str(bottom).rstrip("0") == "1":
-        return (log2(bottom) if top in (1, bottom - 1) else log2(top * bottom + 1) - 1) + (
-            x < 0
-        ) / 8
-    return log2(top * bottom + 1) + (bottom > 1) / 2 + (x < 0) / 8
+        return (log2(bottom) if top in (1, bottom - 1) else log2(top * bottom + 1) - 1) + minus
+    return log2(top * bottom + 1) + (bottom > 1) / 2 + minus
 
 
 def complexity(batch: Batch) -> tuple[int, int, float]:
@@ -49,7 +48,7 @@ def edited(batch: Batch, edits: Sequence[Edit]) -> Batch:
     for var, index, value in (change for edit in edits for change in edit):
         if var not in changes:
             changes[var] = batch.values[var].copy()
-        changes[var][(*index, ..., 0)] = value
+        changes[var][..., 0][index] = value
     return batch.replace(changes)
 
 
@@ -114,7 +113,7 @@ def _nearest(x: Any) -> Any:
 
 def local_edits(batch: Batch, inputs: Sequence[Var]) -> list[Options]:
     """Edits of single entries, and of single rows of probabilities."""
-    places = []
+    places: list[Options] = []
     for var in inputs:
         table = batch.values[var][..., 0]
         for index in np.ndindex(table.shape[:-1] if var.type.stochastic else table.shape):
@@ -153,7 +152,6 @@ def _rows(row: Array) -> list[Array]:
     for scale in (1, 2, 3, 4, 10, 100, 1000):
         weights = np.frompyfunc(_nearest, 1, 1)(row / row.max() * scale)
         options.append(weights / weights.sum())
-    for dropped in support[:6]:
-        options.append((row - row[dropped] * certain[dropped]) / (1 - row[dropped]))
+    options += [(row - row[t] * certain[t]) / (1 - row[t]) for t in support[:6]]
     before = sum(map(weight, row))
     return [option for option in options if sum(map(weight, option)) < before]

@@ -42,7 +42,7 @@ class Edge(NamedTuple):
 
     node: Node
     order: tuple[int, ...]
-    index: tuple[slice | None, ...]
+    expand: tuple[slice | None, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +109,7 @@ def _make(
     """Intern a node. Each operand is lined up with its frame; `binds` scope over the first."""
     edges = tuple(_edge(view, frame) for view, frame in operands)
     axes = tuple(label.sort for label in labels)
-    layout = tuple((e.node, e.order, tuple(map(bool, e.index))) for e in edges)
+    layout = tuple((e.node, e.order, tuple(map(bool, e.expand))) for e in edges)
     node = _nodes.get(key := (op, data, layout, axes))
     if node is None:
         free = [edge.node.free for edge in edges]

@@ -20,6 +20,7 @@ from pybellman.search.batch import Batch
 _POLICY_ITERATIONS = 8
 _NEWTON_STEPS = 8
 _MAX_DIRECTIONS = 40
+_MAX_BITS = 1500
 _PROBE = Fraction(1, 1024)
 
 
@@ -83,34 +84,46 @@ class Project:
 
     def __call__(self, batch: Batch) -> Array:
         """The proposed values."""
-        arithmetic, x = batch.arithmetic, batch.values[self.var]
+        arithmetic, result = batch.arithmetic, batch.values[self.var].copy()
         directions = self._directions(batch)
         step = arithmetic.number(1 if self.var.type == NAT else _PROBE)
-        active = np.zeros((1, 1), bool)
+        todo, active = np.arange(batch.size), np.zeros((1, batch.size), bool)
         for _ in range(_NEWTON_STEPS if len(directions) else 0):
-            points = {self.var: np.concatenate([x[None], x + step * directions])}
-            parts = [batch.probe(residual, points) for residual in self.residuals]
+            x = result[..., todo]
+            points = np.concatenate([x[None], x + step * directions])
+            parts = batch.probe(self.residuals, self.var, points)
             rows = np.concatenate([p.reshape(len(p), -1, batch.size) for p in parts], axis=1)
             excess, slopes = rows[0], (rows[1:] - rows[0]) / step
-            violated = arithmetic.compare("lt", excess * 0, excess, True) > 0
-            if not violated.any():
-                break
+            violated = batch.arithmetic.compare("lt", excess * 0, excess, True) > 0
             if len(directions) == 1:
                 active = np.arange(len(excess))[:, None] == excess.argmax(axis=0)
             else:
                 active = active | violated
-            slopes = slopes * (active & violated.any(axis=0))
-            used = np.flatnonzero((slopes != 0).any(axis=(0, 2)))
-            if not len(used):
+            after = self._step(batch, x, directions, excess, slopes * (active & violated.any(0)))
+            moving = ~arithmetic.negligible(after - x, 1000 * np.abs(x)).reshape(-1, len(todo)).all(
+                0
+            )
+            result[..., todo] = after
+            if not moving.any():
                 break
-            slopes, excess = slopes[:, used], excess[used]
-            normal = np.einsum("irb,jrb->ijb", slopes, slopes)
-            change = solve(arithmetic, normal, (slopes * excess).sum(axis=1)[:, None])
-            x = x - (directions * change.reshape(len(change), *[1] * (x.ndim - 1), -1)).sum(axis=0)
-            if self.var.type == NAT:
-                x = np.where(x > batch.values[self.var], -(-x // 1), x // 1) + x * 0
-            arithmetic.limit_size(x)
-        return x
+            arithmetic.limit_size(after, _MAX_BITS)
+            if moving.mean() < 0.7:
+                todo, active, batch = todo[moving], active[:, moving], batch.take(np.flatnonzero(moving))
+                directions = self._directions(batch)
+        return result
+
+    def _step(self, batch: Batch, x: Array, ways: Array, excess: Array, slopes: Array) -> Array:
+        """The least-squares solution of the linearised equations."""
+        used = np.flatnonzero((slopes != 0).any(axis=(0, 2)))
+        if not len(used):
+            return x
+        slopes, excess = slopes[:, used], excess[used]
+        normal = np.einsum("irb,jrb->ijb", slopes, slopes)
+        change = solve(batch.arithmetic, normal, (slopes * excess).sum(axis=1)[:, None])
+        after: Array = x - (ways * change.reshape(len(ways), *[1] * (x.ndim - 1), -1)).sum(axis=0)
+        if self.var.type == NAT:
+            after = np.where(after > x, -(-after // 1), after // 1) + x * 0
+        return after
 
     def _directions(self, batch: Batch) -> Array:
         """An array of shape (direction, *axes, batch). Rows of probabilities keep their sums."""

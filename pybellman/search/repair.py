@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
@@ -38,6 +39,7 @@ from pybellman.search.constraints import SLACK, residuals
 from pybellman.search.moves import Assign, MakeGreedy, Move, Project
 
 _ROUNDS = 3
+_SPARE_PROJECTIONS = 3
 _MAX_ANCHORS = 3
 _SLACKS = (Fraction(1, 8), Fraction(1), Fraction(1, 1024), Fraction(1, 2**20))
 
@@ -80,35 +82,50 @@ def repair(claim: Claim, batch: Batch, variant: int = 0) -> Batch:
     Variant 0 prefers the smallest changes; others try the moves in other orders.
     """
     plan = _plan(claim)
-    slack = batch.arithmetic.number(_SLACKS[variant % len(_SLACKS)])
     for attempt in range(_ROUNDS if len(plan) > 1 else 1):
-        before = batch
-        for hypothesis, moves in plan:
-            first = (variant + attempt * 3) % max(len(moves), 1)
+        slack = batch.arithmetic.number(_SLACKS[variant % len(_SLACKS)] / 128**attempt)
+        mender = _Mender(slack, len(plan) + _SPARE_PROJECTIONS)
+        for i, (hypothesis, moves) in enumerate(plan):
+            first = (variant + attempt // 2 * 3) % max(len(moves), 1)
+            # In the middle round a move may break an earlier hypothesis, for the last to mend.
+            keep = [] if attempt == 1 else [earlier for earlier, _ in plan[:i]]
             with suppress(Undetermined):
-                batch = _mend(batch, hypothesis, [*moves[first:], *moves[:first]], slack)
-        if batch is before:
-            break
+                batch = mender.mend(batch, hypothesis, [*moves[first:], *moves[:first]], keep)
     return batch
 
 
-def _mend(batch: Batch, hypothesis: Term, moves: Sequence[Move], slack: object) -> Batch:
-    todo = np.flatnonzero(batch[hypothesis] < 0)
-    changes = {}
-    rest = None
-    for move in moves:
-        if not len(todo):
-            break
-        rest = rest or batch.take(todo).replace({SLACK: np.full(len(todo), slack)})
-        with suppress(Undetermined), np.errstate(all="ignore"):
-            moved = rest.replace({move.var: move(rest)})
-            good = well_typed(moved, move.var)
-            if good.any() and (good := good & (moved[hypothesis] > 0)).any():
-                if move.var not in changes:
-                    changes[move.var] = batch.values[move.var].copy()
-                changes[move.var][..., todo[good]] = moved.values[move.var][..., good]
-                todo, rest = todo[~good], None
-    return batch.replace(changes) if changes else batch
+@dataclass
+class _Mender:
+    slack: object
+    projections: int
+    """How many more to try. Contradictory hypotheses would otherwise run through every move."""
+
+    def mend(
+        self, batch: Batch, hypothesis: Term, moves: Sequence[Move], keep: list[Term]
+    ) -> Batch:
+        todo = np.flatnonzero(batch[hypothesis] < 0)
+        changes = {}
+        rest = None
+        for move in moves:
+            if len(todo) <= batch.size // 16:
+                break
+            if isinstance(move, Project):
+                self.projections -= 1
+                if self.projections < 0:
+                    continue
+            rest = rest or batch.take(todo).replace({SLACK: np.full(len(todo), self.slack)})
+            with suppress(Undetermined), np.errstate(all="ignore"):
+                moved = rest.replace({move.var: move(rest)})
+                good = well_typed(moved, move.var)
+                for prop in [hypothesis, *(h for h in keep if move.var in free_vars(h))]:
+                    if good.any():
+                        good &= (moved[prop] > 0) | (prop is not hypothesis and rest[prop] < 0)
+                if good.any():
+                    if move.var not in changes:
+                        changes[move.var] = batch.values[move.var].copy()
+                    changes[move.var][..., todo[good]] = moved.values[move.var][..., good]
+                    todo, rest = todo[~good], None
+        return batch.replace(changes) if changes else batch
 
 
 @lru_cache(256)

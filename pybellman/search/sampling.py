@@ -161,7 +161,7 @@ def rationalise(claim: Claim, batch: Batch, position: int, bits: int = 48) -> Ba
             gap = 1 - float(column[0])
             values[var] = EXACT.array([1 - f2q(gap, min(gap / 2, max(gap * 2.0**-bits, 2e-16)))])
             continue
-        exact = np.frompyfunc(simplest, 1, 1)(column)
+        exact = np.asarray(np.frompyfunc(simplest, 1, 1)(column))
         values[var] = exact / exact.sum(axis=-2, keepdims=True) if var.type.stochastic else exact
     if claim.example:
         values[T] = EXACT.array(claim.example.T)[..., None]
