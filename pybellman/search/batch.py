@@ -204,15 +204,15 @@ class _Scope:
         identity = self.arithmetic.array(np.eye(n, dtype=int))[..., None, None]
         points = np.concatenate([identity[:1] * 0, identity * _PROBE])
         x = np.broadcast_to(points[:1], (1, n, prod(shape[rank:]), 1))
-        for _ in range(_NEWTON_STEPS):
+        exact = isinstance(self.arithmetic, Exact)
+        for _ in range(_NEWTON_STEPS + n if exact else 5 + n):
             y = apply(base, np.concatenate([x, np.broadcast_to(points, (n + 1, *x.shape[1:]))]))
             y = np.broadcast_to(y, (n + 2, *y.shape[1:]))
             matrix = identity - ((y[2:] - y[1]) / _PROBE).swapaxes(0, 1)
             before, x = x, solve(self.arithmetic, matrix, y[1][:, None]).swapaxes(0, 1)
-            settled = self.arithmetic.negligible(apply(base, x) - x, np.abs(x).max(axis=1)[:, None])
-            if not isinstance(self.arithmetic, Exact):
-                settled |= x == before
-            if settled.all():
+            scale = (np.abs(x) + np.abs(y[1])).max(axis=1, keepdims=True)
+            settled = self.arithmetic.negligible(apply(base, x) - x, scale)
+            if (settled if exact else settled | (x == before)).all():
                 break
         else:
             self.arithmetic.give_up("a fixed point was not found")

@@ -86,12 +86,19 @@ def repair(claim: Claim, batch: Batch, variant: int = 0) -> Batch:
         slack = batch.arithmetic.number(_SLACKS[variant % len(_SLACKS)] / 128**attempt)
         mender = _Mender(slack, len(plan) + _SPARE_PROJECTIONS)
         for i, (hypothesis, moves) in enumerate(plan):
-            first = (variant + attempt // 2 * 3) % max(len(moves), 1)
+            order = _rotated(moves, variant + attempt // 2 * 3)
             # In the middle round a move may break an earlier hypothesis, for the last to mend.
             keep = [] if attempt == 1 else [earlier for earlier, _ in plan[:i]]
             with suppress(Undetermined):
-                batch = mender.mend(batch, hypothesis, [*moves[first:], *moves[:first]], keep)
+                batch = mender.mend(batch, hypothesis, order, keep)
     return batch
+
+
+def _rotated(moves: Sequence[Move], turn: int) -> list[Move]:
+    """The cheap moves, and then the projections starting from one of them."""
+    slow = [move for move in moves if isinstance(move, Project)]
+    first = turn % max(len(slow), 1)
+    return [*(move for move in moves if move not in slow), *slow[first:], *slow[:first]]
 
 
 @dataclass
