@@ -10,3 +10,4 @@ import Bellman.MDP.Operators
 import Bellman.MDP.OptimalPolicy
 import Bellman.Examples.Machine
 import Bellman.Replay.Identify
+import Bellman.Rules

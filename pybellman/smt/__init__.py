@@ -1,0 +1,18 @@
+"""z3 as a checker of claims: a prover for all sizes, and an exact search at small ones.
+
+The prover instantiates general facts itself, so z3 never meets a quantifier.
+
+- `prover`, `goals`, `lemmas`: from a claim to goals that need a contradiction.
+- `poly`, `labelling`, `algebra`, `translate`: the normal form, in which sums are linear.
+- `rules`, `axioms`, `facts`: all that is taken to be true. Each rule is a theorem in Lean.
+- `saturation`, `matching`, `polarity`, `guesses`: which instances to make. None of this is trusted.
+- `ground`, `solver`: z3's verdict on the instances.
+- `exact`, `expansion`: the encoding at one size.
+"""
+
+from pybellman.smt.budget import Budget
+from pybellman.smt.exact import Search, search_exact
+from pybellman.smt.prover import Outcome, prove
+from pybellman.smt.rules import RULES, Rule
+
+__all__ = ["RULES", "Budget", "Outcome", "Rule", "Search", "prove", "search_exact"]

@@ -1,0 +1,162 @@
+"""Facts: what the prover knows, each with the rule and the premises that it came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+from pybellman.claims.types import Sort
+from pybellman.smt import poly as P
+from pybellman.smt.algebra import Algebra, Substitution
+from pybellman.smt.poly import Point, Poly
+
+Relation: TypeAlias = Literal["ge", "gt", "eq", "holds"]
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """For all values of its variables that meet the `guards`, `poly` is ≥ 0, > 0, = 0 or true.
+
+    `rule` is a key of `rules.RULES`, or one of these moves of logic: `assumption`, `instance` (a
+    premise at the points in `data`) and `clause` (a part of a premise).
+    """
+
+    guards: tuple[Poly, ...]
+    relation: Relation
+    poly: Poly
+    rule: str
+    premises: tuple[Fact, ...] = ()
+    data: Any = None
+
+    @cached_property
+    def variables(self) -> tuple[Point, ...]:
+        """The variables. A fact with none is ground."""
+        return P.variables(self.poly, *self.guards)
+
+
+def ancestors(facts: Sequence[Fact]) -> list[Fact]:
+    """The facts and all that they rest on, premises first."""
+    found: dict[Fact, None] = {}
+
+    def visit(fact: Fact) -> None:
+        if fact not in found:
+            for premise in fact.premises:
+                visit(premise)
+            found[fact] = None
+
+    for fact in facts:
+        visit(fact)
+    return list(found)
+
+
+def instance(algebra: Algebra, fact: Fact, values: Substitution) -> Fact:
+    """The fact at these points. An integer put for a natural number must be shown to be one."""
+    integers = [algebra.cast(x) for x in values.values() if x.sort is Sort.NAT]
+    guards = [algebra.nonneg(x) for x in integers if not P.plainly_nonneg(x)]
+    guards += (algebra.substitute(guard, values) for guard in fact.guards)
+    kept = tuple(guard for guard in dict.fromkeys(guards) if guard != P.TRUE)
+    poly = algebra.substitute(fact.poly, values)
+    return Fact(kept, fact.relation, poly, "instance", (fact,), dict(values))
+
+
+def clauses(algebra: Algebra, fact: Fact) -> Iterator[Fact]:
+    """A fact taken apart as far as conjunctions, implications and `all` allow."""
+    if fact.relation != "holds":
+        yield _specialise(algebra, fact)
+        return
+    for guards, relation, poly, path in _split(algebra, fact.guards, fact.poly, ()):
+        yield _specialise(algebra, Fact(guards, relation, poly, "clause", (fact,), path))
+
+
+def _split(
+    algebra: Algebra, guards: tuple[Poly, ...], truth: Poly, path: tuple[Any, ...]
+) -> Iterator[tuple[tuple[Poly, ...], Relation, Poly, tuple[Any, ...]]]:
+    """Each clause, with the quantified atoms that were opened to reach it and their variables."""
+    if P.value_of(truth) is not None:
+        if truth == P.FALSE:
+            yield guards, "holds", truth, path
+        return
+    atom, asserted = P.literal(truth)
+    match atom.symbol.kind, asserted:
+        case "nonneg", True:
+            yield guards, "ge", algebra.operands(atom)[0], path
+        case "nonneg", False:
+            yield guards, "gt", P.neg(algebra.operands(atom)[0]), path
+        case "zero", True:
+            yield guards, "eq", algebra.operands(atom)[0], path
+        case "and", True:
+            for part in algebra.operands(atom):
+                yield from _split(algebra, guards, part, path)
+        case "and", False:
+            *conditions, last = algebra.operands(atom)
+            more = tuple(part for x in conditions for part in _conjuncts(algebra, x))
+            yield from _split(algebra, guards + more, P.negate(last), path)
+        case "all", True:
+            (variable,), (body,) = algebra.open(atom)
+            yield from _split(algebra, guards, body, (*path, (atom, variable)))
+        case _:
+            yield guards, "holds", truth, path
+
+
+def _conjuncts(algebra: Algebra, truth: Poly) -> Iterator[Poly]:
+    atom, asserted = P.literal(truth)
+    if asserted and atom.symbol.kind == "and":
+        for part in algebra.operands(atom):
+            yield from _conjuncts(algebra, part)
+    else:
+        yield truth
+
+
+def _specialise(algebra: Algebra, fact: Fact) -> Fact:
+    """The fact without a variable that one of its guards fixes."""
+    if P.TRUE in fact.guards:
+        fact = replace(fact, guards=tuple(guard for guard in fact.guards if guard != P.TRUE))
+    for guard in fact.guards:
+        if guard != P.FALSE and (found := P.literal(guard))[1] and found[0].symbol.kind == "same":
+            for variable, other in (found[0].args, found[0].args[::-1]):
+                if variable in fact.variables and variable not in other.parts:
+                    return _specialise(algebra, instance(algebra, fact, {variable: other}))
+    return fact
+
+
+def integral(algebra: Algebra, fact: Fact, bound: Sequence[Point], weight: Poly) -> Fact:
+    """The sum over `bound` of `weight` times the fact.
+
+    Unless the fact is an equation, the weight must be one product that is plainly not negative.
+    Guards that mention `bound` need hold only where the weight is not zero.
+    """
+    ((factors, _),) = weight
+    assert fact.relation == "eq" or P.plainly_nonneg(weight)
+    support = [algebra.positive(P.single(x)) for x in factors if x.symbol.nonneg]
+    inner = [g for g in fact.guards if not set(P.variables(g)).isdisjoint(bound)]
+    guards = [guard for guard in fact.guards if guard not in inner]
+    if left := [guard for guard in inner if guard not in support]:
+        met = algebra.disjunction(*map(P.negate, support), algebra.conjunction(*left))
+        guards.append(algebra.every(bound, met))
+    poly = algebra.total(bound, P.mul(weight, fact.poly))
+    relation: Relation = "eq" if fact.relation == "eq" else "ge"
+    rule = "sum_eq_zero" if relation == "eq" else "sum_nonneg"
+    return Fact(tuple(guards), relation, poly, rule, (fact,), (tuple(bound), weight))
+
+
+def strict_integral(algebra: Algebra, summed: Fact) -> Fact:
+    """An `integral` of a strict inequality is strict if the weights are not all zero."""
+    bound, weight = summed.data
+    mass = algebra.positive(algebra.total(bound, weight))
+    guards = summed.guards if mass == P.TRUE else (*summed.guards, mass)
+    return Fact(guards, "gt", summed.poly, "sum_pos", summed.premises, summed.data)
+
+
+def one_term(summed: Fact) -> Fact:
+    """Each term of an `integral` of an inequality is at most the whole."""
+    (fact,), (_, weight) = summed.premises, summed.data
+    poly = P.sub(summed.poly, P.mul(weight, fact.poly))
+    return Fact(summed.guards, "ge", poly, "single_le_sum", summed.premises, summed.data)
+
+
+def product(left: Fact, right: Fact) -> Fact:
+    """The product of two inequalities."""
+    guards = tuple(dict.fromkeys(left.guards + right.guards))
+    return Fact(guards, "ge", P.mul(left.poly, right.poly), "mul_nonneg", (left, right))

@@ -1,0 +1,129 @@
+"""Goals, and the ways to reduce one to others: logic, induction and convergence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pybellman.claims import terms as t
+from pybellman.claims.rewrite import (
+    at,
+    bound,
+    free_vars,
+    fresh,
+    fresh_indices,
+    substitute,
+    subterms,
+)
+from pybellman.claims.terms import Binder, Num, Op, Tendsto, Term, Var
+from pybellman.claims.types import BOOL, NAT
+from pybellman.smt.translate import is_index
+
+_MOST_CASES = 4
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The conclusion follows from the hypotheses, for all values of the free variables.
+
+    There has already been an induction on those in `settled`.
+    """
+
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+    settled: tuple[Var, ...] = ()
+
+    @property
+    def variables(self) -> tuple[Var, ...]:
+        """The free variables."""
+        return free_vars(t.op("and", self.conclusion, *self.hypotheses))
+
+    def then(self, conclusion: Term, *hypotheses: Term) -> Goal:
+        """Another conclusion, from these hypotheses too."""
+        return Goal(self.hypotheses + hypotheses, conclusion, self.settled)
+
+    def at(self, var: Var, value: Term) -> Goal:
+        """The goal at one value of a variable."""
+        conclusion, *hypotheses = (
+            substitute(prop, {var: value}) for prop in (self.conclusion, *self.hypotheses)
+        )
+        return Goal(tuple(hypotheses), conclusion, self.settled)
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """By `rule`, applied to `terms`, a goal follows from `goals`."""
+
+    rule: str
+    goals: tuple[Goal, ...]
+    terms: tuple[Term, ...] = ()
+
+
+def simplification(goal: Goal) -> Reduction | None:
+    """A reduction that loses nothing."""
+    match goal.conclusion:
+        case Op("and", parts):
+            return Reduction("split", tuple(map(goal.then, parts)))
+        case Op("implies", (premise, conclusion)):
+            return Reduction("suppose", (goal.then(conclusion, premise),))
+        case Op("eq", (left, right)) if left.type == BOOL:
+            return Reduction("iff", (goal.then(right, left), goal.then(left, right)))
+        case Binder("all", (var,), body) if any(x.type == NAT for x in subterms(body)):
+            new = fresh(var.type, goal.variables, var.name)
+            return Reduction("fix", (goal.then(substitute(body, {var: new})),), (new,))
+    for term in subterms(goal.conclusion, *goal.hypotheses):
+        match term:
+            case Op("sub", (Var() as var, Num(offset))) if var.type == NAT:
+                if var in goal.variables and 0 < offset <= _MOST_CASES and _frees(goal, var):
+                    later = goal.at(var, t.op("add", var, t.nat(1)))
+                    return Reduction("cases", (goal.at(var, t.nat(0)), later), (var,))
+    return None
+
+
+def _frees(goal: Goal, var: Var) -> bool:
+    """Whether no binder reuses the variable's name, so that substitution reaches all of it."""
+    props = (goal.conclusion, *goal.hypotheses)
+    return all(var not in bound(term) for term in subterms(*props))
+
+
+def alternatives(goal: Goal) -> Iterator[Reduction]:
+    """Reductions to try when the goal doesn't follow directly."""
+    if isinstance(goal.conclusion, Tendsto):
+        yield from _convergence(goal, goal.conclusion)
+    for var in free_vars(goal.conclusion):
+        if var.type == NAT and var not in goal.settled:
+            yield _induction(goal, var)
+
+
+def _induction(goal: Goal, var: Var) -> Reduction:
+    """The hypothesis is as general in states and actions as the other hypotheses allow."""
+    fixed = [prop for prop in goal.hypotheses if var not in free_vars(prop)]
+    varying = [prop for prop in goal.hypotheses if prop not in fixed]
+    statement = t.implies(t.conjunction(*varying), goal.conclusion)
+    pinned = free_vars(t.op("and", *fixed))
+    for index in reversed(free_vars(statement)):
+        if is_index(index) and index.type != NAT and index not in pinned:
+            statement = Binder("all", (index,), statement)
+    base = Goal(tuple(fixed), substitute(statement, {var: t.nat(0)}), (*goal.settled, var))
+    step = base.then(substitute(statement, {var: t.op("add", var, t.nat(1))}), statement)
+    return Reduction("induction", (base, step), (var, statement))
+
+
+def distance(left: Term, right: Term) -> Term:
+    """The largest difference between two reals or tables."""
+    gap = t.op("sub", left, right)
+    indices = fresh_indices(gap.type.axes, free_vars(gap))
+    result: Term = t.op("abs", at(gap, indices))
+    for index in reversed(indices):
+        result = Binder("max", (index,), result)
+    return result
+
+
+def _convergence(goal: Goal, limit: Tendsto) -> Iterator[Reduction]:
+    var = fresh(NAT, goal.variables)
+    now, later = (
+        distance(substitute(limit.body, {limit.var: k}), limit.limit)
+        for k in (var, t.op("add", var, t.nat(1)))
+    )
+    shrinks = t.op("le", later, t.op("mul", t.GAMMA, now))
+    yield Reduction("tendsto_of_contracting", (goal.then(shrinks),), (var, t.GAMMA))
