@@ -151,8 +151,7 @@ _WORDS = (
         name="q",
         signature="V: Value",
         definition=(
-            "table(sum(T[s, a, t] * (R[s, a, t] + gamma * V[t]) for t in S)"
-            " for s in S for a in A)"
+            "table(sum(T[s, a, t] * (R[s, a, t] + gamma * V[t]) for t in S) for s in S for a in A)"
         ),
         lean="{M}.lookahead {V}",
         text="q{M}({V})",
