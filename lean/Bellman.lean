@@ -11,3 +11,5 @@ import Bellman.MDP.OptimalPolicy
 import Bellman.Examples.Machine
 import Bellman.Replay.Identify
 import Bellman.Rules
+import Bellman.Probability.BorelCantelli
+import Bellman.QLearning.StochasticApproximation
