@@ -58,7 +58,7 @@ class Lemma:
 
 @dataclass(frozen=True)
 class Earlier:
-    """An earlier step, at a point for each variable that it fixes; with no points, as a whole."""
+    """An earlier step, at points for the first few variables that it fixes. The rest stay `∀`."""
 
     step: Step | Witness
     at: tuple[Term, ...] = ()

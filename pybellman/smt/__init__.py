@@ -6,13 +6,15 @@ The prover instantiates general facts itself, so z3 never meets a quantifier.
 - `poly`, `labelling`, `algebra`, `translate`: the normal form, in which sums are linear.
 - `rules`, `axioms`, `facts`: all that is taken to be true. Each rule is a theorem in Lean.
 - `saturation`, `matching`, `polarity`, `guesses`: which instances to make. None of this is trusted.
-- `ground`, `solver`: z3's verdict on the instances.
+- `ground`, `writer`, `solver`: z3's verdict on the instances.
+- `certify`, `quoting`, `products`: a proof as a certificate for Lean.
 - `exact`, `expansion`: the encoding at one size.
 """
 
 from pybellman.smt.budget import Budget
+from pybellman.smt.certify import certify
 from pybellman.smt.exact import Search, search_exact
 from pybellman.smt.prover import Outcome, prove
 from pybellman.smt.rules import RULES, Rule
 
-__all__ = ["RULES", "Budget", "Outcome", "Rule", "Search", "prove", "search_exact"]
+__all__ = ["RULES", "Budget", "Outcome", "Rule", "Search", "certify", "prove", "search_exact"]

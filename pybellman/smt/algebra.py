@@ -28,7 +28,7 @@ class Algebra:
     """Builds expressions in normal form, and interns their parts."""
 
     def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+        self.clock = clock
         self._ids = count(1)
         self._interned: dict[tuple[Any, ...], Any] = {}
         self._atoms: dict[tuple[Symbol, tuple[Point, ...]], Atom] = {}
@@ -116,7 +116,7 @@ class Algebra:
 
     def lift(self, kind: Kind, bound: Sequence[Point], *payload: Poly) -> Atom:
         """The atom for an operation on `payload` that binds `bound`."""
-        self._clock.remaining()
+        self.clock.remaining()
         outer: dict[Point, None] = {}
         for atom in P.atoms(*payload):
             for arg in atom.args:

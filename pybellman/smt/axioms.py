@@ -79,9 +79,9 @@ def counterexample(algebra: Algebra, atom: Atom, *, worst: bool) -> Fact:
     kind = inner.symbol.kind
     if worst and all(x.sort is not Sort.NAT for x in bound):
         if kind == "and" and asserted:
-            parts = (algebra.every(bound, part) for part in algebra.operands(inner))
-            one = P.negate(algebra.conjunction(*parts))
-            return _fact("forall_and", (atom, bound), "holds", one, fails)
+            parts = algebra.operands(inner)
+            one = P.negate(algebra.conjunction(*(algebra.every(bound, x) for x in parts)))
+            return _fact("forall_and", (atom, bound, *parts), "holds", one, fails)
         if kind == "nonneg" or (kind == "zero" and asserted):
             (gap,) = algebra.operands(inner)
             gap = algebra.absolute(gap) if kind == "zero" else P.neg(gap) if asserted else gap

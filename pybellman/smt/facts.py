@@ -127,18 +127,25 @@ def integral(algebra: Algebra, fact: Fact, bound: Sequence[Point], weight: Poly)
     Unless the fact is an equation, the weight must be one product that is plainly not negative.
     Guards that mention `bound` need hold only where the weight is not zero.
     """
-    ((factors, _),) = weight
     assert fact.relation == "eq" or P.plainly_nonneg(weight)
-    support = [algebra.positive(P.single(x)) for x in factors if x.symbol.nonneg]
-    inner = [g for g in fact.guards if not set(P.variables(g)).isdisjoint(bound)]
-    guards = [guard for guard in fact.guards if guard not in inner]
-    if left := [guard for guard in inner if guard not in support]:
-        met = algebra.disjunction(*map(P.negate, support), algebra.conjunction(*left))
-        guards.append(algebra.every(bound, met))
+    guards = [guard for guard in fact.guards if set(P.variables(guard)).isdisjoint(bound)]
+    if (rest := algebra.every(bound, met(algebra, fact, bound, weight))) != P.TRUE:
+        guards.append(rest)
     poly = algebra.total(bound, P.mul(weight, fact.poly))
     relation: Relation = "eq" if fact.relation == "eq" else "ge"
     rule = "sum_eq_zero" if relation == "eq" else "sum_nonneg"
     return Fact(tuple(guards), relation, poly, rule, (fact,), (tuple(bound), weight))
+
+
+def met(algebra: Algebra, fact: Fact, bound: Sequence[Point], weight: Poly) -> Poly:
+    """That the guards which mention `bound` hold, unless a factor of the weight is zero."""
+    inner = [guard for guard in fact.guards if not set(P.variables(guard)).isdisjoint(bound)]
+    if not inner:
+        return P.TRUE
+    ((factors, _),) = weight
+    support = [algebra.positive(P.single(x)) for x in factors if x.symbol.nonneg]
+    left = algebra.conjunction(*(guard for guard in inner if guard not in support))
+    return algebra.disjunction(*map(P.negate, support), left)
 
 
 def strict_integral(algebra: Algebra, summed: Fact) -> Fact:

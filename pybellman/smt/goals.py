@@ -101,12 +101,12 @@ def _induction(goal: Goal, var: Var) -> Reduction:
     varying = [prop for prop in goal.hypotheses if prop not in fixed]
     statement = t.implies(t.conjunction(*varying), goal.conclusion)
     pinned = free_vars(t.op("and", *fixed))
-    for index in reversed(free_vars(statement)):
-        if is_index(index) and index.type != NAT and index not in pinned:
-            statement = Binder("all", (index,), statement)
+    general = [x for x in free_vars(statement) if is_index(x) and x.type != NAT and x not in pinned]
+    for index in reversed(general):
+        statement = Binder("all", (index,), statement)
     base = Goal(tuple(fixed), substitute(statement, {var: t.nat(0)}), (*goal.settled, var))
     step = base.then(substitute(statement, {var: t.op("add", var, t.nat(1))}), statement)
-    return Reduction("induction", (base, step), (var, statement))
+    return Reduction("induction", (base, step), (var, statement, *general))
 
 
 def distance(left: Term, right: Term) -> Term:
@@ -125,5 +125,7 @@ def _convergence(goal: Goal, limit: Tendsto) -> Iterator[Reduction]:
         distance(substitute(limit.body, {limit.var: k}), limit.limit)
         for k in (var, t.op("add", var, t.nat(1)))
     )
-    shrinks = t.op("le", later, t.op("mul", t.GAMMA, now))
-    yield Reduction("tendsto_of_contracting", (goal.then(shrinks),), (var, t.GAMMA))
+    shrinks = Binder("all", (var,), t.op("le", later, t.op("mul", t.GAMMA, now)))
+    rate = t.op("lt", t.real(0), t.GAMMA), t.op("lt", t.GAMMA, t.real(1))
+    terms = Binder("table", (limit.var,), limit.body), limit.limit, t.GAMMA
+    yield Reduction("tendsto_of_contracting", tuple(map(goal.then, (*rate, shrinks))), terms)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
@@ -43,7 +43,7 @@ class Solver:
             self._solver = z3.Tactic("qfnra-nlsat", self._context).solver()
         else:
             self._solver = z3.SimpleSolver(ctx=self._context)
-        self._labels: list[Any] = []
+        self._labels: dict[str, Any] = {}
         self._names: dict[int, str] = {}
 
     def add(self, commands: Iterable[str]) -> None:
@@ -53,15 +53,15 @@ class Solver:
     def track(self, labels: Iterable[str]) -> None:
         """Assume these declared Boolean constants in each check; `core` picks from them."""
         for name in labels:
-            label = z3.Bool(name, self._context)
-            self._labels.append(label)
-            self._names[label.get_id()] = name
+            self._labels[name] = z3.Bool(name, self._context)
+            self._names[self._labels[name].get_id()] = name
 
-    def check(self, work: int) -> Status:
+    def check(self, work: int, only: Collection[str] | None = None) -> Status:
         """Decide the assertions within `work` of z3's resource units, scaled by the effort."""
         wait = int(1000 * min(self._clock.remaining(), _LONGEST_WAIT)) + 1
         self._solver.set(rlimit=min(self._clock.scaled(work), 2**31), timeout=wait)
-        labels = (z3.Ast * len(self._labels))(*(label.ast for label in self._labels))
+        names = self._labels if only is None else only
+        labels = (z3.Ast * len(names))(*(self._labels[name].ast for name in names))
         answer = z3.Z3_solver_check_assumptions(
             self._context.ref(), self._solver.solver, len(labels), labels
         )
@@ -74,7 +74,16 @@ class Solver:
 
     def core(self) -> list[str]:
         """After `unsat`: tracked labels that suffice for the contradiction."""
-        return [self._names[label.get_id()] for label in self._solver.unsat_core()]
+        found = {self._names[label.get_id()] for label in self._solver.unsat_core()}
+        return [name for name in self._labels if name in found]
+
+    def minimal_core(self, work: int) -> list[str]:
+        """A `core` from which each label that can be spared is dropped, the latest first."""
+        kept = self.core()
+        for name in kept[::-1]:
+            if name in kept and self.check(work, [x for x in kept if x != name]) == "unsat":
+                kept = self.core()
+        return kept
 
     def real(self, name: str) -> Fraction:
         """After `sat`: a real constant's value. An irrational one is rounded."""

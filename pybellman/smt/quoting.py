@@ -1,0 +1,150 @@
+"""From the normal form back to terms of the claim language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import partial, reduce
+
+from pybellman.claims import terms as t
+from pybellman.claims.rewrite import fresh, substitute
+from pybellman.claims.terms import Binder, BinderKind, Index, OpName, Term, Var
+from pybellman.claims.types import Sort, Type
+from pybellman.smt import poly as P
+from pybellman.smt.facts import Fact
+from pybellman.smt.poly import Atom, Point, Poly
+from pybellman.smt.translate import Translator
+
+_STEMS = {Sort.STATE: "s", Sort.ACTION: "a", Sort.NAT: "k"}
+_RELATIONS: dict[str, OpName] = {"ge": "le", "nonneg": "le", "gt": "lt", "eq": "eq", "zero": "eq"}
+_BINDERS: dict[str, BinderKind] = {"sum": "sum", "max": "max", "all": "all"}
+
+
+class Quoter:
+    """Names points apart from `taken`, and calls `declare` on meeting a new constant."""
+
+    def __init__(
+        self, translator: Translator, taken: Iterable[Var], declare: Callable[[Point, Var], None]
+    ) -> None:
+        self._translator, self._algebra, self._declare = translator, translator.algebra, declare
+        self._names = {point: var for var, point in translator.constants.items()}
+        self._goal = [*taken, *translator.constants]
+        self._taken = [*self._goal, *(Var(stem, Type(x)) for x, stem in _STEMS.items())]
+        self._atoms: dict[Atom, Term] = {}
+
+    def var(self, leaf: Point) -> Var:
+        """The name of a variable or a constant."""
+        if leaf not in self._names:
+            self._names[leaf] = var = fresh(Type(leaf.sort), self._taken, _STEMS[leaf.sort])
+            self._taken.append(var)
+            if not leaf.free:
+                self._declare(leaf, var)
+        return self._names[leaf]
+
+    def point(self, point: Point) -> Term:
+        """A state, an action or a natural number."""
+        if point.function is not None and point.argument is not None:
+            return Index(point.function, (self.point(point.argument),))
+        return self.var(point) if point.poly is None else self.natural(point.poly)
+
+    def natural(self, poly: Poly) -> Term:
+        """An integer polynomial as a `Nat`, with its one subtraction last."""
+        return _polynomial(poly, lambda x: t.nat(int(x)), lambda atom: self.var(atom.args[0]))
+
+    def real(self, poly: Poly) -> Term:
+        """A polynomial."""
+        return _polynomial(poly, t.real, self._factor)
+
+    def _factor(self, atom: Atom) -> Term:
+        term = self.atom(atom)
+        return t.op("if", term, t.real(1), t.real(0)) if atom.symbol.boolean else term
+
+    def truth(self, truth: Poly) -> Term:
+        """A truth value."""
+        if P.value_of(truth) is not None:
+            return t.TRUE if truth else t.FALSE
+        atom, asserted = P.literal(truth)
+        if atom.symbol.kind == "nonneg" and not asserted:
+            return self.compare("gt", P.neg(self._algebra.operands(atom)[0]))
+        return self.atom(atom) if asserted else t.op("not", self.atom(atom))
+
+    def compare(self, relation: str, poly: Poly) -> Term:
+        """A polynomial against zero, with its negative terms moved across."""
+        left, right = _sides(poly)
+        return t.op(_RELATIONS[relation], self.real(left), self.real(right))
+
+    def conditions(self, guards: Sequence[Poly]) -> Term:
+        """The conjunction of truth values."""
+        return t.conjunction(*map(self.truth, guards))
+
+    def statement(self, fact: Fact) -> Term:
+        """What a fact says of its variables."""
+        holds = fact.relation == "holds"
+        head = self.truth(fact.poly) if holds else self.compare(fact.relation, fact.poly)
+        return t.implies(self.conditions(fact.guards), head)
+
+    def function(self, atom: Atom) -> Binder:
+        """The body of a maximum, an `all` or a sum over one index, as a table."""
+        binder = self.atom(atom)
+        assert isinstance(binder, Binder)
+        return Binder("table", binder.vars, binder.body)
+
+    def atom(self, atom: Atom) -> Term:
+        """An atom; a truth if it is Boolean."""
+        if atom not in self._atoms:
+            self._atoms[atom] = self._atom(atom)
+        return self._atoms[atom]
+
+    def _atom(self, atom: Atom) -> Term:
+        kind = atom.symbol.kind
+        if atom.symbol.term is not None:
+            term, scope, at = self._translator.parts(atom)
+            term = substitute(term, {var: self.point(point) for var, point in scope.items()})
+            return Index(term, tuple(map(self.point, at))) if at else term
+        if kind in ("cast", "same"):
+            return t.op("cast" if kind == "cast" else "eq", *map(self.point, atom.args))
+        if kind in _BINDERS:
+            return self._binder(atom)
+        xs = self._algebra.operands(atom)
+        match kind:
+            case "abs":
+                return t.op("abs", self.real(*xs))
+            case "inv":
+                return t.op("div", t.real(1), self.real(*xs))
+            case "pow":
+                return t.op("pow", self.real(xs[0]), self.natural(xs[1]))
+            case "and":
+                return t.op("and", *map(self.truth, xs))
+        return self.compare(kind, *xs)
+
+    def _binder(self, atom: Atom) -> Term:
+        bound, (body,) = self._algebra.open(atom)
+        leaves = (x for x in sorted(atom.parts) if x.function is None and x.poly is None)
+        visible = [*self._goal, *map(self.var, leaves)]
+        for variable in bound:
+            self._names[variable] = fresh(Type(variable.sort), visible)
+            visible.append(self._names[variable])
+        result = self.truth(body) if atom.symbol.boolean else self.real(body)
+        for variable in reversed(bound):
+            result = Binder(_BINDERS[atom.symbol.kind], (self._names[variable],), result)
+        return result
+
+
+def _sides(poly: Poly) -> tuple[Poly, Poly]:
+    return tuple((m, -c) for m, c in poly if c < 0), tuple((m, c) for m, c in poly if c > 0)
+
+
+def _polynomial(
+    poly: Poly, number: Callable[[Fraction], Term], factor: Callable[[Atom], Term]
+) -> Term:
+    def total(side: Poly) -> Term:
+        terms = []
+        for mono, c in sorted(side, key=lambda term: not term[0]):
+            scalar = (
+                [] if mono and c == 1 else [number(Fraction(int(c.numerator), int(c.denominator)))]
+            )
+            terms.append(reduce(partial(t.op, "mul"), [*scalar, *map(factor, mono)]))
+        return reduce(partial(t.op, "add"), terms) if terms else number(Fraction(0))
+
+    negative, positive = _sides(poly)
+    return t.op("sub", total(positive), total(negative)) if negative else total(positive)
