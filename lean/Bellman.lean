@@ -13,3 +13,6 @@ import Bellman.Replay.Identify
 import Bellman.Rules
 import Bellman.Probability.BorelCantelli
 import Bellman.QLearning.StochasticApproximation
+import Bellman.Bounds.GreedyLoss
+import Bellman.Bounds.LinearProgram
+import Bellman.Bounds.Comparison
