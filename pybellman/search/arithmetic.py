@@ -24,12 +24,13 @@ Array: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
 
 TIE = 1e-200
-"""The size of a floating-point truth whose two sides agree up to rounding."""
+"""A floating-point truth is at most this large when its two sides agree up to rounding."""
 
 MAX_STEPS = 20_000
 """The longest iteration that is evaluated."""
 
-_MAX_BITS = 400_000
+_MAX_BITS = 200_000
+_MAX_POWER_BITS = 4_000_000
 _RELATIVE_ROUNDING = 1e-11
 
 
@@ -69,7 +70,7 @@ class Exact:
 
     def power(self, base: Array, exponent: Array) -> Array:
         """Powers with natural exponents."""
-        if _bits(base) * exponent.max() > _MAX_BITS:
+        if _bits(base) * exponent.max() > _MAX_POWER_BITS / base.size:
             raise Undetermined("a power is too large to compute exactly")
         return np.asarray(base ** exponent.astype(int).astype(object))
 
@@ -96,10 +97,14 @@ class Floating:
 
     @cached_property
     def unit(self) -> Array:
-        """Each model's largest input."""
-        reals = (x for var, x in self.inputs.items() if var.type.sort is Sort.REAL)
-        largest: list[Array] = [np.abs(x).reshape(-1, x.shape[-1]).max(axis=0) for x in reals]
-        return reduce(np.maximum, largest)
+        """Each model's largest reward or argument, or 1 if they are all zero."""
+        largest: list[Array] = [
+            np.abs(x).reshape(-1, x.shape[-1]).max(axis=0)
+            for var, x in self.inputs.items()
+            if var.type.sort is Sort.REAL and not var.type.stochastic and var is not GAMMA
+        ]
+        unit = reduce(np.maximum, largest)
+        return np.where(unit > 0, unit, 1.0)
 
     def array(self, values: object) -> Array:
         """Integers or fractions as numbers of this kind."""
@@ -115,12 +120,14 @@ class Floating:
         If a fixed point was `solved` for, its size and its relative error each grow as 1 / (1 - γ).
         """
         noise = 1e-14 * self.unit / ((1 - self.inputs[GAMMA]) ** 2 if solved else 1)
-        slack = right - left
-        distance = np.abs(slack)
+        slack = -np.abs(right - left) if relation == "eq" else right - left
         size = np.abs(left) + np.abs(right)
-        tied = distance <= _RELATIVE_ROUNDING * size + noise
-        relative = (-distance if relation == "eq" else slack) / (size + self.unit / 1024)
-        return np.where(tied, -self.tie if relation == "lt" else self.tie, relative)
+        rounding = slack / (_RELATIVE_ROUNDING * size + noise)
+        tie: Array | float = -self.tie if relation == "lt" else self.tie
+        if self.tie == TIE:
+            # Ties are ranked too: those that lean towards false first, and 0 against 0 last.
+            tie = tie / 2 + (rounding - (size > 1000 * noise) / 1024) * (TIE / 4)
+        return np.where(np.abs(rounding) <= 1, tie, slack / (size + self.unit / 1024))
 
     def negligible(self, values: Array, scale: Array) -> Mask:
         """Where a value is only rounding error on numbers of that scale, or not a number."""

@@ -27,7 +27,13 @@ from pybellman.search.arithmetic import (
     divide,
     solve,
 )
-from pybellman.search.graph import NATURALS, Edge, Node, lower
+from pybellman.search.graph import Edge, Node, lower
+
+NATURALS = 8
+"""How many a quantifier over all naturals tries. Without a witness, its truth is unknown."""
+
+MORE_NATURALS = 64
+"""How many it tries on a second look."""
 
 _NEWTON_STEPS = 40
 _PROBE = 2**40  # A long step makes the rounding error of a difference quotient vanish.
@@ -38,18 +44,22 @@ Values: TypeAlias = Mapping[Var, Array]
 class Batch:
     """Each variable's values as an array of shape (*axes, batch), and a cache of results."""
 
-    def __init__(self, arithmetic: Arithmetic, states: int, actions: int, values: Values) -> None:
+    def __init__(
+        self,
+        arithmetic: Arithmetic,
+        states: int,
+        actions: int,
+        values: Values,
+        naturals: int = NATURALS,
+    ) -> None:
         self.arithmetic = arithmetic = arithmetic.on(values)
         self.states = states
         self.actions = actions
         self.values = values
+        self.naturals = naturals
         self.size = max((x.shape[-1] for x in values.values()), default=1)
-        sizes = {Sort.STATE: states, Sort.ACTION: actions, Sort.NAT: NATURALS}
+        sizes = {Sort.STATE: states, Sort.ACTION: actions, Sort.NAT: naturals}
         self._scope = _Scope(arithmetic, sizes, {var: x[None] for var, x in values.items()})
-
-    def shape(self, axes: tuple[Sort, ...]) -> tuple[int, ...]:
-        """The lengths of a table's axes."""
-        return self._scope.shape(axes)
 
     def __getitem__(self, term: Term) -> Array:
         """The term's value on each model, with shape (*axes, batch)."""
@@ -68,7 +78,9 @@ class Batch:
 
     def replace(self, changes: Values) -> Batch:
         """The batch with other values for some variables. Results that don't use them are kept."""
-        other = Batch(self.arithmetic, self.states, self.actions, {**self.values, **changes})
+        other = Batch(
+            self.arithmetic, self.states, self.actions, {**self.values, **changes}, self.naturals
+        )
         other._scope.cache.update(
             (node, x) for node, x in self._scope.cache.items() if node.free.isdisjoint(changes)
         )
@@ -77,7 +89,13 @@ class Batch:
     def take(self, which: Array) -> Batch:
         """The models at some positions."""
         values = {var: x[..., which] for var, x in self.values.items()}
-        return Batch(self.arithmetic, self.states, self.actions, values)
+        return Batch(self.arithmetic, self.states, self.actions, values, self.naturals)
+
+    def using(self, arithmetic: Arithmetic) -> Batch:
+        """The same numbers, compared in another way."""
+        other = Batch(arithmetic, self.states, self.actions, self.values, self.naturals)
+        other._scope.cache.update(x for x in self._scope.cache.items() if not x[0].is_truth)
+        return other
 
 
 class _Scope:
@@ -161,20 +179,17 @@ class _Scope:
             case "take":
                 return np.take_along_axis(args[0], args[1][:1].astype(np.intp), axis=1)[:, 0]
             case "reduce":
-                return self._reduce(args[0], *data)
+                return _reduce(data, args[0])
+            case "unbounded":
+                return self._unbounded(data, *args)
         raise AssertionError(node.op)
 
-    def _reduce(self, x: Array, kind: str, over: Sort) -> Array:
-        if kind == "sum":
-            return np.asarray(x.sum(axis=1))
-        if len(x) > 1:
-            return reduce(_POINTWISE[kind], x.swapaxes(0, 1))
-        result: Array = x.max(axis=1) if kind in ("max", "any") else x.min(axis=1)
-        if over is Sort.NAT and kind == "any":
-            return np.maximum(result, 0)
-        if over is Sort.NAT and isinstance(self.arithmetic, Exact):
-            return np.minimum(result, 0)
-        return result
+    def _unbounded(self, kind: str, truth: Array, bound: Array | None = None) -> Array:
+        """A quantifier's truth over all naturals, from its truth over the first few."""
+        if kind == "all" and not isinstance(self.arithmetic, Exact):
+            return truth
+        hedged: Array = np.minimum(truth, 0) if kind == "all" else np.maximum(truth, 0)
+        return hedged if bound is None else np.where(bound < self.sizes[Sort.NAT], truth, hedged)
 
     def _iterate(self, node: Node, var: Var, step: Var) -> Array:
         body, count_edge, start = node.edges
@@ -186,7 +201,8 @@ class _Scope:
         for k in range(int(most)):
             after = self.bind({var: x, step: self.constant(k)}).operand(body)
             x = self.spread(node, after if k < fewest else np.where(k < count, after, x))
-            self.arithmetic.limit_size(x)
+            if k % 4 == 3:
+                self.arithmetic.limit_size(x)
         return x
 
     def _fixed_point(self, node: Node, var: Var, rank: int) -> Array:
@@ -220,6 +236,14 @@ class _Scope:
             change = (apply(self, x) - x).swapaxes(0, 1)
             x = x + solve(self.arithmetic, matrix, change).swapaxes(0, 1)
         return x.reshape(len(x), *shape, -1)
+
+
+def _reduce(kind: str, x: Array) -> Array:
+    if kind == "sum":
+        return np.asarray(x.sum(axis=1))
+    if len(x) > 1:
+        return reduce(_POINTWISE[kind], x.swapaxes(0, 1))
+    return np.asarray(x.max(axis=1) if kind in ("max", "any") else x.min(axis=1))
 
 
 def _larger(x: Array, y: Array) -> Array:

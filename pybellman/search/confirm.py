@@ -12,11 +12,14 @@ from fractions import Fraction
 from pybellman.claims.claim import Claim
 from pybellman.claims.conditions import defined
 from pybellman.claims.instance import Instance
-from pybellman.claims.terms import Term, conjuncts
+from pybellman.claims.terms import Term, conjunction, conjuncts
 from pybellman.claims.types import KERNEL, REAL, REWARD, Sort, Type
 from pybellman.search.arithmetic import Undetermined
-from pybellman.search.batch import Batch
+from pybellman.search.batch import MORE_NATURALS, Batch
 from pybellman.search.exact import to_batch
+from pybellman.search.graph import footprint
+
+_AFFORDABLE = 200_000
 
 
 class Status(Enum):
@@ -38,7 +41,15 @@ def judge(claim: Claim, instance: Instance) -> Status:
     """Evaluate a claim on an instance from any source."""
     if not is_valid(claim, instance):
         return Status.EXCLUDED
-    batch = to_batch(instance, claim.params)
+    status = _judge(claim, to_batch(instance, claim.params))
+    if status is Status.UNDECIDED:
+        whole = conjunction(*claim.hypotheses, claim.conclusion)
+        if footprint(whole, instance.states, instance.actions, MORE_NATURALS, 1) < _AFFORDABLE:
+            return _judge(claim, to_batch(instance, claim.params, MORE_NATURALS))
+    return status
+
+
+def _judge(claim: Claim, batch: Batch) -> Status:
     hypotheses = [_status(batch, hypothesis) for hypothesis in claim.hypotheses]
     if Status.VIOLATED in hypotheses:
         return Status.EXCLUDED

@@ -22,14 +22,15 @@ from pybellman.resources import cache_dir
 from pybellman.search.confirm import Status, judge
 from pybellman.search.exact import to_batch, to_instance
 from pybellman.search.repair import repair
-from pybellman.search.sampling import Sampler, exact_instance
+from pybellman.search.sampling import Sampler, Size, exact_instance
 from pybellman.search.shrink import shrink
 from pybellman.search.suspects import Finding, examine, parts
 from pybellman.strategies import instances
 
+# The second time that a size comes, the hypotheses are made tight.
 _SIZES = ((1, 1), (1, 2), (2, 1), (2, 2), (2, 2), (2, 3), (3, 1), (3, 2), (4, 2), (6, 2))
 _BATCH = 400
-_NUMBERS_PER_BATCH = 400_000
+_NUMBERS_PER_BATCH = 600_000
 
 
 @dataclass(frozen=True)
@@ -87,17 +88,15 @@ def crosscheck(claim: Claim, seed: int = 0, examples: int = 20) -> CrossCheck:
 
     rng = np.random.default_rng(seed)
     sampler = Sampler(claim, rng)
-    for states, actions in _SIZES:
-        if claim.example:
-            states, actions = len(claim.example.states), len(claim.example.actions)  # noqa: PLW2901
-        size = min(_BATCH, _NUMBERS_PER_BATCH // parts(claim).cost(states, actions))
-        if not size:
+    for i, size in enumerate(Size(*pair).of(claim) for pair in _SIZES):
+        count = min(_BATCH, _NUMBERS_PER_BATCH // parts(claim).cost(size))
+        if not count:
             continue
-        batch = sampler.meeting(states, actions, size)
+        batch = sampler.meeting(size, count, tight=_SIZES[i] in _SIZES[:i])
         meeting = np.flatnonzero(batch[parts(claim).premise] > 0)
-        tried += size
+        tried += count
         met += len(meeting)
-        if found := examine(claim, batch, rng, ties=2 if states < 4 else 0):
+        if found := examine(claim, batch, rng, ties=2 if size.states < 4 else 0):
             return failure(found)
         if len(meeting) and not held:
             status = judge(claim, exact_instance(claim, batch, meeting[0]))

@@ -11,7 +11,7 @@ import numpy as np
 from gmpy2 import f2q, mpq
 
 from pybellman.claims.terms import GAMMA, R, T, Var
-from pybellman.claims.types import Sort
+from pybellman.claims.types import DET_POLICY, Sort
 from pybellman.search.arithmetic import EXACT, Array
 from pybellman.search.batch import Batch, Values
 
@@ -52,16 +52,30 @@ def edited(batch: Batch, edits: Sequence[Edit]) -> Batch:
     return batch.replace(changes)
 
 
-def smaller(batch: Batch) -> Iterator[Batch]:
-    """The model with one state merged into another, or with one action removed."""
+def smaller(batch: Batch, rng: np.random.Generator) -> Iterator[Batch]:
+    """The model with one state merged into another, or with an action fewer in each state."""
     for gone, heir in product(reversed(range(batch.states)), range(batch.states)):
         if gone != heir:
             values = _without(batch.values, Sort.STATE, gone, heir)
             yield Batch(EXACT, batch.states - 1, batch.actions, values)
-    for gone, heir in product(reversed(range(batch.actions)), range(batch.actions)):
-        if gone != heir:
-            values = _without(batch.values, Sort.ACTION, gone, heir)
+    for gone in reversed(range(batch.actions if batch.actions > 1 else 0)):
+        for attempt in range(1 + min(2**batch.states, 64) // batch.actions):
+            values = _shuffled(batch, rng) if attempt else batch.values
+            values = _without(values, Sort.ACTION, gone, (gone + 1) % batch.actions)
             yield Batch(EXACT, batch.states, batch.actions - 1, values)
+
+
+def _shuffled(batch: Batch, rng: np.random.Generator) -> Values:
+    """The actions renumbered, differently in each state."""
+    states = np.arange(batch.states)
+    order = rng.permuted(np.tile(np.arange(batch.actions), (batch.states, 1)), axis=1)
+    result = dict(batch.values)
+    for var, x in batch.values.items():
+        if var.type.axes[:2] == (Sort.STATE, Sort.ACTION):
+            result[var] = x[states[:, None], order]
+        elif var.type == DET_POLICY:
+            result[var] = EXACT.array(order.argsort()[states[:, None], x.astype(int)])
+    return result
 
 
 def _without(values: Values, sort: Sort, gone: int, heir: int) -> Values:

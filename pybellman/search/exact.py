@@ -11,7 +11,7 @@ from pybellman.claims.rewrite import free_vars
 from pybellman.claims.terms import GAMMA, R, T, Term, Var
 from pybellman.claims.types import Sort
 from pybellman.search.arithmetic import EXACT, Undetermined
-from pybellman.search.batch import Batch
+from pybellman.search.batch import NATURALS, Batch
 
 __all__ = ["MODEL", "Undetermined", "evaluate", "evaluate_all", "to_batch", "to_instance"]
 
@@ -33,12 +33,12 @@ def evaluate_all(terms: Sequence[Term], instance: Instance) -> list[Data]:
     return [_data(batch[term][..., 0].tolist(), term.type.sort) for term in terms]
 
 
-def to_batch(instance: Instance, params: Iterable[Var]) -> Batch:
+def to_batch(instance: Instance, params: Iterable[Var], naturals: int = NATURALS) -> Batch:
     """An exact batch of one."""
     data: dict[Var, Data] = {T: instance.T, R: instance.R, GAMMA: instance.gamma}
     data |= {var: instance.args[var.name] for var in params if var not in MODEL}
     values = {var: EXACT.array(value)[..., None] for var, value in data.items()}
-    return Batch(EXACT, instance.states, instance.actions, values)
+    return Batch(EXACT, instance.states, instance.actions, values, naturals)
 
 
 def to_instance(batch: Batch, params: Iterable[Var]) -> Instance:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from itertools import count
 from math import prod
@@ -29,12 +30,11 @@ from pybellman.claims.terms import (
     Tendsto,
     Term,
     Var,
+    conjuncts,
 )
 from pybellman.claims.types import Sort
 from pybellman.claims.vocabulary import unfold
-
-NATURALS = 8
-"""A quantifier over all naturals tries this many. Without a witness, its truth is unknown."""
+from pybellman.search.limits import closed_form
 
 
 class Edge(NamedTuple):
@@ -55,6 +55,7 @@ class Node:
     axes: tuple[Sort, ...]
     free: frozenset[Var]
     has_fixed_point: bool
+    is_truth: bool
 
 
 class _Label(NamedTuple):
@@ -77,6 +78,7 @@ class _View(NamedTuple):
 _Scope: TypeAlias = Mapping[Var, _View]
 _nodes: WeakValueDictionary[Hashable, Node] = WeakValueDictionary()
 _numbers = count()
+_TRUTHS = ("compare", "and", "or", "unknown", "unbounded")
 
 
 @lru_cache(1 << 12)
@@ -118,7 +120,8 @@ def _make(
         if isinstance(data, Var) and op == "var":
             free.append(frozenset([data]))
         fixed = op == "fix" or any(edge.node.has_fixed_point for edge in edges)
-        node = _nodes[key] = Node(op, data, edges, axes, frozenset().union(*free), fixed)
+        truth = op in _TRUTHS or any(edge.node.is_truth for edge in edges[-1:])
+        node = _nodes[key] = Node(op, data, edges, axes, frozenset().union(*free), fixed, truth)
     return _View(node, tuple(labels))
 
 
@@ -139,7 +142,7 @@ def _reduce(kind: str, view: _View, label: _Label) -> _View:
         if kind != "sum":
             return view
         view = _spread(view, [label, *rest])
-    return _make("reduce", (kind, label.sort), [(view, [label, *rest])], rest)
+    return _make("reduce", kind, [(view, [label, *rest])], rest)
 
 
 def _lower(term: Term, scope: _Scope) -> _View:
@@ -163,7 +166,10 @@ def _lower_in(term: Term, bindings: tuple[tuple[Var, _View], ...]) -> _View:
         case Fix() | Iterate():
             return _loop(term, scope)
         case Tendsto():
-            return _make("unknown", None, [], [])
+            unknown = _make("unknown", None, [], [])
+            if not (form := closed_form(term)):
+                return unknown
+            return _pointwise("if", _lower(form[0], scope), _lower(form[1], scope), unknown)
         case Call():
             return _lower(unfold(term), scope)
         case Model():
@@ -217,7 +223,23 @@ def _binder(term: Binder, scope: _Scope) -> _View:
     body = _lower(term.body, {**scope, **dict(zip(term.vars, ranges, strict=True))})
     if term.kind == "table":
         return body.renamed(dict(zip(labels, _own(term), strict=True)))
-    return _reduce(term.kind, body, labels[0])
+    reduced = _reduce(term.kind, body, labels[0])
+    if labels[0].sort is not Sort.NAT or labels[0] not in body.labels:
+        return reduced
+    bounds = [_lower(bound, scope) for bound in _upper_bounds(term)[:1]]
+    return _pointwise("unbounded", reduced, *bounds, data=term.kind)
+
+
+def _upper_bounds(quantifier: Binder) -> list[Term]:
+    """Numbers above which the quantifier's guard is false, as n in `all(… if k < n)`."""
+    (k,), bounds = quantifier.vars, []
+    match quantifier.kind, quantifier.body:
+        case ("all", Op("implies", (guard, _))) | ("any", guard):
+            for part in conjuncts(guard):
+                match part:
+                    case Op("le" | "lt", (x, y)) | Op("ge" | "gt", (y, x)) if x is k:
+                        bounds.append(y)
+    return [bound for bound in bounds if k not in free_vars(bound)]
 
 
 def _loop(term: Fix | Iterate, scope: _Scope) -> _View:
@@ -235,19 +257,32 @@ def _loop(term: Fix | Iterate, scope: _Scope) -> _View:
 
 
 @lru_cache(1 << 12)
-def footprint(term: Term, states: int, actions: int) -> int:
-    """Roughly how many numbers are computed to evaluate a term on one model."""
-    lengths = {Sort.STATE: states, Sort.ACTION: actions, Sort.NAT: NATURALS}
+def footprint(term: Term, states: int, actions: int, naturals: int, horizon: int) -> int:
+    """Roughly how many numbers are computed to evaluate a term on one model.
+
+    Quantifiers try so many `naturals`, and a parameter that counts iterations is at most `horizon`.
+    """
+    lengths = {Sort.STATE: states, Sort.ACTION: actions, Sort.NAT: naturals}
     seen: set[Node] = set()
 
-    def visit(node: Node, weights: Mapping[Var, int]) -> int:
+    def steps(counter: Node) -> int:
+        if isinstance(counter.data, Fraction):
+            return int(counter.data)
+        parts = [steps(edge.node) for edge in counter.edges]
+        leaf = naturals if counter.op == "range" else horizon
+        return (prod(parts) if counter.op == "mul" else sum(parts)) if parts else leaf
+
+    def visit(node: Node, repeats: Mapping[Var, int]) -> int:
         if node in seen:
             return 0
         seen.add(node)
-        if node.op in ("fix", "iterate") and isinstance(node.data, tuple):
-            weights = {**weights, node.data[0]: states + 3 if node.op == "fix" else 4}
-        repeats = max((weights.get(var, 1) for var in node.free), default=1)
-        own = repeats * prod(lengths[axis] for axis in node.axes)
-        return own + sum(visit(edge.node, weights) for edge in node.edges)
+        times = max((repeats.get(var, 1) for var in node.free), default=1)
+        if node.op == "fix" and isinstance(node.data, tuple):
+            repeats = {**repeats, node.data[0]: times * (states + 3)}
+        elif node.op == "iterate" and isinstance(node.data, tuple):
+            inner = times * max(1, min(steps(node.edges[1].node), 10**9))
+            repeats = {**repeats, **dict.fromkeys(node.data, inner)}
+        own = times * prod(lengths[axis] for axis in node.axes)
+        return own + sum(visit(edge.node, repeats) for edge in node.edges)
 
     return visit(lower(term), {})

@@ -108,7 +108,11 @@ class Project:
                 break
             arithmetic.limit_size(after, _MAX_BITS)
             if moving.mean() < 0.7:
-                todo, active, batch = todo[moving], active[:, moving], batch.take(np.flatnonzero(moving))
+                todo, active, batch = (
+                    todo[moving],
+                    active[:, moving],
+                    batch.take(np.flatnonzero(moving)),
+                )
                 directions = self._directions(batch)
         return result
 

@@ -53,12 +53,13 @@ def anchors(var: Var, claim: Claim, *terms: Term) -> list[Term]:
     """The parts of some terms that could be values of an input, and don't depend on it."""
     return [
         term
-        for term in _closed(claim, *terms)
+        for term in closed_parts(claim, *terms)
         if term.type.plain == var.type.plain and var not in free_vars(term)
     ]
 
 
-def _closed(claim: Claim, *terms: Term) -> list[Term]:
+def closed_parts(claim: Claim, *terms: Term) -> list[Term]:
+    """The subterms that mention no bound variable."""
     known = {T, R, GAMMA, *claim.params}
     return [term for term in subterms(*terms) if known.issuperset(free_vars(term))]
 
@@ -76,17 +77,20 @@ def well_typed(batch: Batch, var: Var) -> Mask:
     return np.asarray(good.reshape(-1, batch.size).all(axis=0))
 
 
-def repair(claim: Claim, batch: Batch, variant: int = 0) -> Batch:
+def repair(
+    claim: Claim, batch: Batch, variant: int = 0, *, thorough: bool = True, tight: bool = False
+) -> Batch:
     """The batch with as many models as possible meeting the hypotheses.
 
-    Variant 0 prefers the smallest changes; others try the moves in other orders.
+    Variant 0 prefers the smallest changes; others try the moves in other orders. With `tight`, a
+    policy is kept and the values are moved until it is only just greedy. Bounds are tight there.
     """
     plan = _plan(claim)
-    for attempt in range(_ROUNDS if len(plan) > 1 else 1):
+    for attempt in range(_ROUNDS if thorough and len(plan) > 1 else 1):
         slack = batch.arithmetic.number(_SLACKS[variant % len(_SLACKS)] / 128**attempt)
-        mender = _Mender(slack, len(plan) + _SPARE_PROJECTIONS)
+        mender = _Mender(slack, len(plan) + _SPARE_PROJECTIONS if thorough else 2)
         for i, (hypothesis, moves) in enumerate(plan):
-            order = _rotated(moves, variant + attempt // 2 * 3)
+            order = _rotated(moves, variant + attempt // 2 * 3, tight)
             # In the middle round a move may break an earlier hypothesis, for the last to mend.
             keep = [] if attempt == 1 else [earlier for earlier, _ in plan[:i]]
             with suppress(Undetermined):
@@ -94,11 +98,26 @@ def repair(claim: Claim, batch: Batch, variant: int = 0) -> Batch:
     return batch
 
 
-def _rotated(moves: Sequence[Move], turn: int) -> list[Move]:
+def repairs(claim: Claim, batch: Batch) -> Iterator[Batch]:
+    """An exact model if it meets the hypotheses, or else its repairs."""
+    first = repair(claim, batch)
+    yield first
+    if any(var.type in (POLICY, DET_POLICY) for var in _changed(batch, first)):
+        yield repair(claim, batch, tight=True)
+
+
+def _changed(before: Batch, after: Batch) -> list[Var]:
+    return [var for var, x in before.values.items() if x is not after.values[var]]
+
+
+def _rotated(moves: Sequence[Move], turn: int, tight: bool) -> list[Move]:
     """The cheap moves, and then the projections starting from one of them."""
     slow = [move for move in moves if isinstance(move, Project)]
     first = turn % max(len(slow), 1)
-    return [*(move for move in moves if move not in slow), *slow[first:], *slow[:first]]
+    slow = [*slow[first:], *slow[:first]]
+    early = [move for move in slow if not move.var.type.stochastic][:1] if tight else []
+    cheap = [move for move in moves if not isinstance(move, Project)]
+    return [*early, *cheap, *(move for move in slow if move not in early)]
 
 
 @dataclass
@@ -189,7 +208,7 @@ def _scores(claim: Claim, hypothesis: Term) -> list[Term]:
             return _scores(claim, unfold(hypothesis))
         case Call("greedy_q", (_, scores)):
             return [scores]
-    parts = _closed(claim, hypothesis)
+    parts = closed_parts(claim, hypothesis)
     models = [part for part in parts if isinstance(part, Model)] or [AMBIENT]
     found = [part for part in parts if part.type == QVALUE]
     found += [call("lookahead", m, part) for part in parts if part.type == VALUE for m in models]

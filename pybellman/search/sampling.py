@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from gmpy2 import f2q, mpq
@@ -18,7 +20,7 @@ from pybellman.claims.rewrite import subterms
 from pybellman.claims.terms import GAMMA, Num, R, T, Term, Var, conjunction
 from pybellman.claims.types import Sort
 from pybellman.search.arithmetic import EXACT, FLOATING, Array
-from pybellman.search.batch import Batch
+from pybellman.search.batch import MORE_NATURALS, NATURALS, Batch
 from pybellman.search.exact import to_instance
 from pybellman.search.repair import anchors, inputs, repair, well_typed
 
@@ -31,6 +33,25 @@ _SCALES = (*[1.0] * 24, 1 / 2, 1 / 10, 1e-2, 1e-3, 1e-6, 10, 10, 100, 1e3, 1e6)
 _NUDGES = (0, 0, 0, 1, 1, 1, 1 / 10, 1e-2, 1e-3, 1e-6, 1e-9)
 
 
+class Size(NamedTuple):
+    """The numbers of states and actions, and the largest value of a `Nat` parameter."""
+
+    states: int
+    actions: int
+    horizon: int = 6
+
+    @property
+    def naturals(self) -> int:
+        """How many naturals a quantifier tries."""
+        return NATURALS if self.horizon < NATURALS else MORE_NATURALS
+
+    def of(self, claim: Claim) -> Size:
+        """This size, unless the claim is about a concrete example."""
+        if not claim.example:
+            return self
+        return Size(len(claim.example.states), len(claim.example.actions), self.horizon)
+
+
 class Sampler:
     """A seeded source of batches for one claim."""
 
@@ -39,35 +60,40 @@ class Sampler:
         self.rng = rng
         self._anchors, self._constants = _landmarks(claim)
 
-    def draw(self, states: int, actions: int, size: int, horizon: int = 6) -> Batch:
-        """Models that are valid but may not meet the hypotheses. `horizon` bounds the naturals."""
+    def draw(self, size: Size, count: int) -> Batch:
+        """Models that are valid but may not meet the hypotheses."""
         example = self.claim.example
         values: dict[Var, Array] = {}
         if example:
-            states, actions = len(example.states), len(example.actions)
             for var, cube in ((T, example.T), (R, example.R)):
-                values[var] = np.repeat(np.array(cube, float)[..., None], size, axis=-1)
-        lengths = {Sort.STATE: states, Sort.ACTION: actions, Sort.NAT: horizon + 1}
+                values[var] = np.repeat(np.array(cube, float)[..., None], count, axis=-1)
+        lengths = {Sort.STATE: size.states, Sort.ACTION: size.actions}
+        named = [c * k for c in self._constants[:4] for k in (1 / 16, 1, 2)]
+        common = np.where(self.chance(0.3, count), self.pick(named or [1], count), 1)
         for var in inputs(self.claim):
-            shape = (*(lengths[axis] for axis in var.type.axes), size)
+            shape = (*(lengths[axis] for axis in var.type.axes), count)
             if var is GAMMA:
-                values[var] = self._discounts(size)
+                values[var] = self._discounts(count, size.horizon)
             elif var.type.stochastic:
                 values[var] = self._distributions(shape)
             elif var.type.sort is Sort.REAL:
-                values[var] = self._reals(shape)
+                values[var] = self._reals(shape) * common
+            elif var.type.sort is Sort.NAT:
+                values[var] = self._naturals(count, size.horizon)
             else:
-                values[var] = self.rng.integers(lengths[var.type.sort], size=shape).astype(float)
-        batch = Batch(FLOATING, states, actions, values)
+                values[var] = self._choices(shape, lengths[var.type.sort])
+        if not example and size.states > 2:
+            self._corridors(values)
+        batch = Batch(FLOATING, size.states, size.actions, values, size.naturals)
         for var in self.claim.params:
             if self._anchors[var]:
                 batch = self._anchored(batch, var)
         return batch
 
-    def meeting(self, states: int, actions: int, size: int, horizon: int = 6) -> Batch:
+    def meeting(self, size: Size, count: int, tight: bool = False) -> Batch:
         """Models repaired so that most meet the hypotheses."""
-        batch = self.draw(states, actions, size, horizon)
-        return repair(self.claim, batch, int(self.rng.integers(2) * self.rng.integers(1 << 16)))
+        variant = int(self.rng.integers(2) * self.rng.integers(1 << 16))
+        return repair(self.claim, self.draw(size, count), variant, tight=tight)
 
     def pick(self, options: Sequence[float], shape: int | tuple[int, ...]) -> Array:
         """Options chosen independently."""
@@ -77,24 +103,60 @@ class Sampler:
         """Independent events."""
         return np.asarray(self.rng.random(shape, np.float32) < p)
 
-    def _discounts(self, size: int) -> Array:
-        named = [c for c in self._constants if 0 < c < 1]
-        near = [x for c in named for x in (c, (1 + c) / 2, c / 2, c + (1 - c) / 1024, c * 0.999)]
-        edges = self.pick([*_DISCOUNTS, *(x for x in near if 0 < x < 1)], size)
-        return np.where(self.chance(0.25, size), self.rng.integers(1, 100, size) / 100, edges)
+    def _discounts(self, count: int, horizon: int) -> Array:
+        named = [c if c < 1 else 1 - 1 / c for c in self._constants[:4]]
+        named += [1 - 1 / horizon] * (horizon > NATURALS)
+        near = [x for c in named for x in (c, (1 + c) / 2, c / 2, 1 - (1 - c) / 1000, c * 0.999)]
+        edges = self.pick([*_DISCOUNTS, *(x for x in near if 0 < x < 1)], count)
+        return np.where(self.chance(0.25, count), self.rng.integers(1, 100, count) / 100, edges)
+
+    def _naturals(self, count: int, horizon: int) -> Array:
+        spread = np.floor((horizon + 1) ** self.rng.random(count))
+        return np.where(self.chance(0.3, count), spread, self.rng.integers(horizon + 1, size=count))
+
+    def _choices(self, shape: tuple[int, ...], options: int) -> Array:
+        """States or actions. A policy often takes one action everywhere."""
+        same = self.rng.integers(options, size=shape[-1])
+        return (
+            np.where(self.chance(0.3, shape[-1]), same, self.rng.integers(options, size=shape))
+            + 0.0
+        )
 
     def _reals(self, shape: tuple[int, ...]) -> Array:
-        size = shape[-1]
-        width = self.pick((1, 1, 1, 2, 2, 3, 5, 10, 1000), size)
+        """Small integers, often sparse or of one sign, then scaled or slightly perturbed."""
+        count, entries = shape[-1], prod(shape[:-1])
+        width = self.pick((1, 1, 1, 2, 2, 3, 5, 10, 1000), count).astype(np.float32)
         x = np.floor(self.rng.random(shape, np.float32) * (2 * width + 1)) - width
-        x = np.where(self.chance(0.3, size), np.abs(x) * self.pick((1, 1, -1), size), x)
-        x *= self.chance(self.pick((1, 1, 1, 0.5, 0.2), size), shape)
+        x = np.where(self.chance(0.3, count), np.abs(x), x)
+        x *= self.chance(self.pick((1, 1, 1, 0.5, 0.2, 1.5 / entries), count), shape)
         for axis in range(len(shape) - 1):
-            constant = self.chance(0.6 if axis == 2 else 0.08, size)
+            constant = self.chance(0.6 if axis == 2 else 0.08, count)
             x = np.where(constant, x.take([0], axis=axis), x)
         named = [x for c in self._constants[:4] for x in (c, 2 * c)]
-        scale = self.pick([*_SCALES, *named], size) * self.chance(0.92, size)
-        return np.asarray(x / np.where(width == 1000, 1000, 1) * scale + 0.0)
+        scale = self.pick([*_SCALES, *named], count) * self.pick((1, 1, 1, -1), count)
+        x = x * (scale * self.chance(0.92, count) / np.where(width == 1000, 1000, 1)) + 0.0
+        which = np.flatnonzero(self.chance(0.08, count))
+        nudge = self.pick([*_NUDGES[6:], *(c / 4 for c in named if c < 0.1)], len(which))
+        x[..., which] += nudge * self.rng.integers(-1, 2, (*shape[:-1], len(which)))
+        return np.asarray(x)
+
+    def _corridors(self, values: dict[Var, Array]) -> None:
+        """Turn some models into a long walk to a prize, with a small temptation to leave it."""
+        n, actions, _, count = values[T].shape
+        which = np.flatnonzero(self.chance(0.12, count))
+        count, here = len(which), np.arange(n)[:, None, None]
+        walks = np.arange(actions)[:, None] == self.rng.integers(actions, size=count)
+        away = np.choose(
+            self.rng.integers(3, size=count), [here, here * 0, np.maximum(here - 1, 0)]
+        )
+        end = np.where(self.chance(0.7, count), n - 1, 0)
+        target = np.where(walks, np.where(here < n - 1, here + 1, end), away)
+        values[T][..., which] = target[:, :, None] == np.arange(n)[:, None]
+        prize = self.pick((1, 1, 10, 1000, -1), count) * (
+            here == n - 1 - self.rng.integers(2, size=count)
+        )
+        tempting = self.pick((0, 0, 0.01, 0.01, 1), count) * ~walks
+        values[R][..., which] = (prize * walks + tempting)[:, :, None]
 
     def _distributions(self, shape: tuple[int, ...]) -> Array:
         """Rows that are deterministic, nearly so, sparse or dense; kernels often form chains."""
@@ -105,9 +167,9 @@ class Sampler:
             forward = self.rng.integers(2, size=target.shape) | self.chance(0.5, size)
             step = np.minimum(here + forward, n - 1)
             kept = self.pick((0, 0, 0, 0, 0.5, 0.9, 1), size)
-            style = self.rng.integers(8, size=size)
+            style = self.rng.integers(7, size=size)
             step = np.select(
-                [style == 0, style == 1, style == 2], [here, target[0], step % n], step
+                [style == 0, style == 1, style == 2], [here, target[0], target[0, 0]], step
             )
             step = np.where(style == 3, (here + target[0]) % n, step)
             target = np.where(self.chance(kept, target.shape), step, target)
@@ -166,7 +228,7 @@ def rationalise(claim: Claim, batch: Batch, position: int, bits: int = 48) -> Ba
     if claim.example:
         values[T] = EXACT.array(claim.example.T)[..., None]
         values[R] = EXACT.array(claim.example.R)[..., None]
-    return Batch(EXACT, batch.states, batch.actions, values)
+    return Batch(EXACT, batch.states, batch.actions, values, batch.naturals)
 
 
 def exact_instance(claim: Claim, batch: Batch, position: int) -> Instance:
@@ -179,7 +241,8 @@ def examples(claim: Claim, count: int, seed: int = 0, max_states: int = 3) -> li
     sampler = Sampler(claim, np.random.default_rng(seed))
     found = []
     for i in range(count):
-        batch = sampler.meeting(max_states - i % max_states, 2 + (i % 4 == 1) - (i % 4 == 3), 16, 3)
+        size = Size(max_states - i % max_states, 2 + (i % 4 == 1) - (i % 4 == 3), 3)
+        batch = sampler.meeting(size.of(claim), 16)
         met = batch[conjunction(*claim.hypotheses)] > 0
         found.append((not met.any(), exact_instance(claim, batch, int(met.argmax()))))
     return [instance for _, instance in sorted(found, key=lambda pair: pair[0])]

@@ -7,19 +7,21 @@ The effort is counted in operations, not seconds, so the result is repeatable.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
 from pybellman.claims.claim import Claim
+from pybellman.claims.types import NAT
 from pybellman.search.arithmetic import FLOATING, TIE, Mask
 from pybellman.search.batch import Batch
 from pybellman.search.confirm import Status, judge
 from pybellman.search.edits import Options, complexity, edited, local_edits, smaller, whole_edits
 from pybellman.search.exact import to_batch, to_instance
-from pybellman.search.repair import inputs, repair
-from pybellman.search.sampling import Sampler
-from pybellman.search.suspects import Finding, examine, parts
+from pybellman.search.hunts import Hunt, Hunter
+from pybellman.search.repair import inputs, repair, repairs
+from pybellman.search.sampling import Size
+from pybellman.search.suspects import Finding, parts
 
 _EFFORT = 6_000_000
 _OVERHEAD = 4_000
@@ -56,25 +58,31 @@ class _Shrinker:
             if self.best is before:
                 break
 
+    def _size(self) -> Size:
+        naturals = (x.max() for var, x in self.best.values.items() if var.type == NAT)
+        return Size(self.best.states, self.best.actions, max(6, *map(int, naturals), 0))
+
     def _cost(self) -> int:
-        return parts(self.claim).cost(self.best.states, self.best.actions)
+        return parts(self.claim).exact_cost(self._size())
 
     def _accept(self, candidate: Batch) -> bool:
         if self.effort <= 0:
             return False
-        self.effort -= self._cost() + _OVERHEAD
-        candidate = repair(self.claim, candidate)
-        if complexity(candidate) >= complexity(self.best):
-            return False
-        if judge(self.claim, to_instance(candidate, self.claim.params)) is not self.status:
-            return False
-        self.best = candidate
-        return True
+        for repaired in repairs(self.claim, candidate):
+            self.effort -= self._cost() + _OVERHEAD
+            simpler = complexity(repaired) < complexity(self.best)
+            if (
+                simpler
+                and judge(self.claim, to_instance(repaired, self.claim.params)) is self.status
+            ):
+                self.best = repaired
+                return True
+        return False
 
     def _drop_states_and_actions(self) -> None:
         while self.effort > 0:
             groups: dict[int, list[Batch]] = {}
-            for candidate in smaller(self.best):
+            for candidate in smaller(self.best, self.rng):
                 groups.setdefault(candidate.states, []).append(candidate)
             if not any(
                 self._accept(group[i])
@@ -85,18 +93,28 @@ class _Shrinker:
 
     def _search_smaller_sizes(self) -> None:
         """A smaller counterexample may look nothing like this one."""
-        sampler = Sampler(self.claim, self.rng)
-        size = self.best.states, self.best.actions
-        for states, actions in product(range(1, min(size[0], 4) + 1), range(1, 4)):
-            if (states, actions) >= size or (actions > size[1] and states < size[0] - 1):
-                continue
-            count = min(400, _SCREEN // 8 // parts(self.claim).cost(states, actions))
-            for _ in range(2 if count else 0):
-                found = examine(self.claim, sampler.meeting(states, actions, count), self.rng, 4)
-                if found and found.status is self.status:
-                    self.best = to_batch(found.instance, self.claim.params)
-                    self._drop_states_and_actions()
-                    return
+        hunter = Hunter(self.claim, self.rng)
+        states, actions, horizon = self._size()
+        for pair in product(range(1, min(states, 3) + 1), range(1, max(actions, 2) + 1)[:3]):
+            if pair < (states, actions) and self._adopt(hunter.sample(Size(*pair, horizon), 600)):
+                break
+        while self.effort > 0:
+            states, actions, horizon = self._size()
+            nearby = Size(states - 1, max(actions, 2), horizon), Size(states, actions - 1, horizon)
+            hunts = (
+                chain(hunter.sample(size), hunter.climb(size, min(30, 4 * size.states)))
+                for size in nearby
+                if size.states * size.actions > 2
+            )
+            if not any(map(self._adopt, hunts)):
+                break
+
+    def _adopt(self, hunt: Hunt) -> bool:
+        found = next((x for x in hunt if x and x.status is self.status), None)
+        if found:
+            self.best = to_batch(found.instance, self.claim.params)
+            self._drop_states_and_actions()
+        return found is not None
 
     def _promising(self, candidates: Sequence[Batch]) -> Mask:
         """Which candidates, all of one size, may still break the claim."""
@@ -109,7 +127,9 @@ class _Shrinker:
             }
         except OverflowError:
             return np.ones(len(candidates), bool)
-        batch = repair(self.claim, Batch(FLOATING, first.states, first.actions, values))
+        batch = repair(
+            self.claim, Batch(FLOATING, first.states, first.actions, values, self._size().naturals)
+        )
         if self.status is Status.UNDEFINED:
             return np.asarray(~(batch[statement.defined] > TIE))
         return ~((batch[statement.premise] < -TIE) | (batch[statement.conclusion] > TIE))

@@ -14,8 +14,10 @@ from pybellman.claims.terms import Term, conjunction
 from pybellman.search.arithmetic import TIE, Array
 from pybellman.search.batch import Batch
 from pybellman.search.confirm import Status, judge
+from pybellman.search.exact import to_instance
 from pybellman.search.graph import footprint
-from pybellman.search.sampling import exact_instance
+from pybellman.search.repair import repairs
+from pybellman.search.sampling import Size, rationalise
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,15 @@ class Parts:
     defined: Term
     conclusion: Term
 
-    def cost(self, states: int, actions: int) -> int:
+    def cost(self, size: Size) -> int:
         """Roughly how many numbers are computed for one model."""
         whole = conjunction(self.premise, self.defined, self.conclusion)
-        return footprint(whole, states, actions) + 2 * states * actions * states
+        drawing = 12 * size.states * size.actions * size.states
+        return footprint(whole, size.states, size.actions, size.naturals, size.horizon) + drawing
+
+    def exact_cost(self, size: Size) -> int:
+        """The same for rationals, which grow longer with the horizon."""
+        return self.cost(size) * (1 + min(size.horizon, 10_000) // 100)
 
 
 @lru_cache(256)
@@ -62,24 +69,29 @@ def suspects(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) ->
     met = batch[statement.premise] > 0
     undefined = batch[statement.defined] < 0
     truth = np.where(met & ~undefined, batch[statement.conclusion], np.inf)
-    clear = np.flatnonzero(truth < -TIE)
 
     def some(which: Array, count: int) -> list[int]:
-        return list(rng.permutation(np.flatnonzero(which))[:count])
+        """Alternately the most promising, and any."""
+        positions = np.flatnonzero(which)
+        ranked = positions[np.argsort(truth[positions], kind="stable")][:count]
+        pairs = zip(ranked, rng.permutation(positions), strict=False)
+        return [int(position) for pair in pairs for position in pair][:count]
 
     found = [
-        *some(met & undefined, 2),
-        *clear[np.argsort(truth[clear], kind="stable")[:2]],
-        *some(truth < -TIE, 2),
-        *some(truth == -TIE, ties + 1),
-        *some(truth == TIE, ties),
+        *some(met & undefined, 1 + min(ties, 1)),
+        *some(truth < -TIE, 2 + min(ties, 2)),
+        *some((truth < 0) & (truth >= -TIE), ties),
+        *some((truth > 0) & (truth <= TIE), ties),
     ]
-    return list(dict.fromkeys(map(int, found)))
+    return list(dict.fromkeys(found))
 
 
-def examine(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) -> Finding | None:
-    """The first suspect that exact arithmetic confirms."""
+def examine(
+    claim: Claim, batch: Batch, rng: np.random.Generator, ties: int, aimed: Claim | None = None
+) -> Finding | None:
+    """The first suspect that exact arithmetic confirms, once it meets `aimed`'s hypotheses."""
     for position in suspects(claim, batch, rng, ties):
-        if found := finding(claim, exact_instance(claim, batch, position)):
-            return found
+        for exact in repairs(aimed or claim, rationalise(claim, batch, position)):
+            if found := finding(claim, to_instance(exact, claim.params)):
+                return found
     return None

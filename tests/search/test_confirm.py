@@ -31,8 +31,8 @@ def claim(body):
         ("assert gamma ** (n - 1) > 1", Status.UNDEFINED),
         ("assert mdp(gamma=2 * gamma).Vstar < 0", Status.UNDEFINED),
         ("assert mdp(T=2 * T).B(V) < 0", Status.UNDEFINED),
-        ("assume(all(gamma**k > 1e-9 for k in N)); assert Vstar < 2", Status.UNDECIDED),
-        ("assert any(gamma**k < 1e-9 for k in N)", Status.UNDECIDED),
+        ("assume(all(gamma**k > 1e-90 for k in N)); assert Vstar < 2", Status.UNDECIDED),
+        ("assert any(gamma**k < 1e-90 for k in N)", Status.UNDECIDED),
     ],
 )
 def test_statuses(body, status):

@@ -1,0 +1,128 @@
+"""The search for a counterexample to one claim, resumable in slices of time.
+
+It starts with the smallest models, where most false claims fail. Then sampling, solving and
+climbing take turns, at ever more sizes. The order of work depends on the seed and not the clock.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from itertools import count, islice
+
+import numpy as np
+
+from pybellman.claims.claim import Claim
+from pybellman.claims.instance import Instance
+from pybellman.claims.rewrite import subterms
+from pybellman.claims.terms import Num, Var
+from pybellman.claims.types import NAT
+from pybellman.search.hunts import Hunt, Hunter
+from pybellman.search.sampling import Size
+from pybellman.search.shrink import shrink
+from pybellman.search.suspects import Finding
+
+_FIRST = ((1, 1), (1, 2), (2, 1), (2, 2), (3, 1), (3, 2), (2, 3))
+_NEXT = ((2, 2), (4, 2), (6, 1), (6, 2), (3, 4), (8, 2), (12, 1), (12, 2), (1, 12))
+_STATES = (1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 11, 12, 13, 16, 24)
+_ACTIONS = (1, 1, 2, 2, 2, 2, 2, 2, 3, 3)
+_HORIZONS = (30, 200, 2000, 100_000)
+
+
+class Search:
+    """Call `advance` as often as there is time for."""
+
+    def __init__(self, claim: Claim, seed: int = 0) -> None:
+        self.claim = claim
+        self.finding: Finding | None = None
+        self._seed = seed
+        self._rng = np.random.default_rng(seed)
+        self._hunter = Hunter(claim, self._rng)
+        terms = list(subterms(*claim.hypotheses, claim.conclusion))
+        self._has_naturals = any(isinstance(x, Var) and x.type == NAT for x in terms)
+        self._named = [int(x.value) for x in terms if isinstance(x, Num) and 3 <= x.value <= 40]
+        self._work = self._schedule()
+
+    def advance(self, seconds: float) -> Finding | None:
+        """Search for about this long. A finding is confirmed exactly, and shrunk."""
+        deadline = time.monotonic() + seconds
+        while not self.run(1) and time.monotonic() < deadline:
+            pass
+        return self.finding
+
+    def run(self, steps: int) -> Finding | None:
+        """Search for so many steps, of about a hundredth of a second each."""
+        if not self.finding and (found := next(filter(None, islice(self._work, steps)), None)):
+            self.finding = shrink(self.claim, found, self._seed)
+        return self.finding
+
+    @property
+    def tried(self) -> int:
+        """How many models were evaluated."""
+        return self._hunter.tried
+
+    @property
+    def met(self) -> int:
+        """How many of them met the hypotheses, up to rounding."""
+        return self._hunter.met if self.witness or self.finding else 0
+
+    @property
+    def witness(self) -> Instance | None:
+        """An instance that meets the hypotheses exactly, so the claim is not vacuous."""
+        return self._hunter.witness
+
+    @property
+    def summary(self) -> str:
+        """What was tried."""
+        states = self._hunter.most_states
+        text = f"{self.tried:,} MDPs with up to {states} state{'s' * (states != 1)}"
+        return (
+            f"{text}, of which {self.met:,} met the hypotheses" if self.claim.hypotheses else text
+        )
+
+    def _schedule(self) -> Hunt:
+        hunter = self._hunter
+        for states, actions in _FIRST:
+            yield from hunter.sample(self._size(states, actions), 300)
+        for states, actions in (1, 1), (2, 2):
+            yield from hunter.aim_at_undefined(self._size(states, actions))
+            yield from hunter.aim_at_conclusion(self._size(states, actions))
+        for states in (1, 2, 3) if self.claim.hypotheses else ():
+            yield from hunter.sample(self._size(states, 2), 1000, tight=True)
+        for states, actions in _NEXT:
+            yield from hunter.sample(self._size(states, actions), 2000)
+        for horizon in _HORIZONS if self._has_naturals else ():
+            yield from hunter.sample(self._size(1 + (horizon < 1000), 2, horizon), 300)
+
+        turns = [
+            (self._forever(lambda size: hunter.climb(size, 40), small=True), 4),
+            (self._forever(lambda size: hunter.climb(size, 60)), 4),
+            (self._forever(lambda size: hunter.sample(size, tight=self._rng.random() < 0.3)), 2),
+        ]
+        for turn in count():
+            for hunt, share in turns:
+                yield from islice(hunt, share)
+            if turn % 2:
+                aim = hunter.aim_at_undefined if turn % 6 == 1 else hunter.aim_at_conclusion
+                yield from aim(self._random_size(small=turn % 8 != 7))
+
+    def _forever(
+        self, hunt: Callable[[Size], Hunt], small: bool = False
+    ) -> Iterator[Finding | None]:
+        while True:
+            yield from hunt(self._random_size(small))
+            yield None
+
+    def _random_size(self, small: bool) -> Size:
+        rng = self._rng
+        states, actions = rng.choice(_STATES[: 8 if small else None]), rng.choice(_ACTIONS)
+        large = rng.choice(self._named) + rng.integers(3) if self._named else rng.integers(4, 13)
+        if not small and rng.random() < 0.15:
+            states, actions = rng.integers(1, 4), large
+        elif not small and rng.random() < 0.4:
+            states = large
+        horizon = rng.choice(_HORIZONS) if self._has_naturals and rng.random() < 0.4 else 6
+        return self._size(int(states), int(actions), int(horizon))
+
+    def _size(self, states: int, actions: int, horizon: int = 6) -> Size:
+        return Size(states, actions, horizon).of(self.claim)
