@@ -14,8 +14,8 @@ from pybellman.claims.claim import Assert, Cases, Cite, Claim, ForEach, Statemen
 from pybellman.claims.expressions import declare_index, elaborate, links, statement
 from pybellman.claims.scope import Scope, suggestion
 from pybellman.claims.sources import Source, read_sources
-from pybellman.claims.terms import Binder, Term, Var, conjunction
-from pybellman.claims.types import PARAMETER_TYPES
+from pybellman.claims.terms import Binder, Op, Term, Var, conjunction
+from pybellman.claims.types import NAT, PARAMETER_TYPES
 from pybellman.claims.typing_rules import MismatchError, as_type
 from pybellman.errors import InputError, Location
 from pybellman.mdp.examples import EXAMPLES
@@ -27,6 +27,14 @@ class Rejected:
 
     name: str | None
     error: InputError
+
+
+@dataclass(frozen=True)
+class _Citable:
+    """The claims above, `None` if rejected, and others that are looked at only when needed."""
+
+    own: Mapping[str, Claim | None]
+    known: Mapping[str, Claim]
 
 
 def read_claims(path: Path, known: Mapping[str, Claim] | None = None) -> list[Claim | Rejected]:
@@ -44,13 +52,14 @@ def parse_claims(
     """Each claim, or why it is not one. A mistake in one doesn't hide the others."""
     if isinstance(sources, str):
         sources = [Source(dedent(sources))]
-    citable: dict[str, Claim | None] = dict(known or {})
+    own: dict[str, Claim | None] = {}
+    citable = _Citable(own, {} if known is None else known)
     lines: dict[str, Location] = {}
     found: list[Claim | Rejected] = []
     for item in (item for source in sources for item in _top_level(source)):
         result = item if isinstance(item, Rejected) else _claim(*item, citable, lines)
         if result.name:
-            citable[result.name] = result if isinstance(result, Claim) else None
+            own[result.name] = result if isinstance(result, Claim) else None
         found.append(result)
     return found
 
@@ -101,7 +110,7 @@ def _ignored(node: ast.stmt) -> bool:
 def _claim(
     node: ast.FunctionDef,
     source: Source,
-    citable: Mapping[str, Claim | None],
+    citable: _Citable,
     seen: dict[str, Location],
 ) -> Claim | Rejected:
     where = source.locate(node)
@@ -121,9 +130,7 @@ def _claim(
 class _Function:
     """Reads one function."""
 
-    def __init__(
-        self, node: ast.FunctionDef, scope: Scope, citable: Mapping[str, Claim | None]
-    ) -> None:
+    def __init__(self, node: ast.FunctionDef, scope: Scope, citable: _Citable) -> None:
         self.node = node
         self.citable = citable
         self.params, self.scope = _parameters(node, scope)
@@ -219,16 +226,20 @@ class _Function:
         for arg, param in zip([*node.args, *(named[key] for key in rest)], params, strict=True):
             with scope.blame(arg):
                 args.append(as_type(elaborate(arg, scope), param.type))
+        if cited is None and not any(map(_may_shrink, params, args)):
+            hint = "an induction cites the claim at a smaller `Nat`: at `n - 1`, under `if n > 0:`"
+            raise MismatchError(f"`{name}` cites itself, which is circular", hint)
         return Cite(cited, tuple(args), scope.source.locate(node))
 
     def _earlier(self, name: str, scope: Scope) -> Claim:
-        if name not in self.citable:
-            hint = suggestion(name, [*self.citable, "assume"])
+        own, known = self.citable.own, self.citable.known
+        if name not in own and name not in known:
+            hint = suggestion(name, [*own, *known, "assume"])
             raise MismatchError(
                 f"`{name}` is not an earlier claim",
                 hint or "a claim may cite only those above it, so that no proof is circular",
             )
-        cited = self.citable[name]
+        cited = own[name] if name in own else known[name]
         if cited is None:
             raise MismatchError(f"`{name}` has a mistake, so it can't be cited")
         if cited.example not in (None, scope.example):
@@ -238,6 +249,12 @@ class _Function:
 
 _NO_CONCLUSION = "the claim has no conclusion"
 _CONCLUSION_HINT = "end it with an `assert`, outside any `if`"
+
+
+def _may_shrink(param: Var, arg: Term) -> bool:
+    """Whether the argument could be a smaller natural number. The checker decides if it is."""
+    grown = isinstance(arg, Op) and arg.op == "add" and param in arg.args
+    return param.type == NAT and arg is not param and not grown
 
 
 def _goal(last: Statement) -> tuple[Step, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from pybellman.cli.check import check
 from pybellman.cli.setup import setup
 from pybellman.cli.verify import verify
 from pybellman.errors import PybellmanError
@@ -35,5 +36,6 @@ def main() -> None:
     """
 
 
+main.add_command(check)
 main.add_command(setup)
 main.add_command(verify)

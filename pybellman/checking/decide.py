@@ -1,0 +1,159 @@
+"""One statement, one verdict: the search and the prover run side by side against one deadline.
+
+The search has a process to itself throughout. The other process takes z3's attempts in turn, cheap
+ones first, each with a share of the time, so no engine can starve another. A proof is accepted only
+after the search has had its first look, and after a check that the hypotheses can be met.
+"""
+
+from __future__ import annotations
+
+import importlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from pybellman.checking import engines
+from pybellman.checking.engines import Cleared, Message, Sampled
+from pybellman.checking.jobs import Ended, Jobs
+from pybellman.checking.verdict import Judgement, Verdict, unknown
+from pybellman.claims.claim import Claim
+from pybellman.claims.terms import Term
+from pybellman.smt import Budget
+
+DEFAULT_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Question:
+    """A statement to decide, and what its proof may use.
+
+    Each of `contexts` is a list of facts that follow from the hypotheses; they are tried in turn.
+    `lemmas` gives true claims, and is called only if there is no quick proof without them.
+    """
+
+    claim: Claim
+    lemmas: Callable[[], Sequence[Claim]] = tuple
+    contexts: tuple[tuple[Term, ...], ...] = ((),)
+    vacuity: bool = True
+    """Whether contradictory hypotheses make it `vacuous`. An impossible case of a proof is fine."""
+
+
+def decide(
+    claim: Claim, lemmas: Sequence[Claim] = (), seconds: float = DEFAULT_SECONDS, seed: int = 0
+) -> Judgement:
+    """The verdict on a claim's conclusion, whatever its written proof says."""
+    return answer(Question(claim, lambda: lemmas), seconds, seed)
+
+
+def answer(question: Question, seconds: float, seed: int = 0) -> Judgement:
+    """A verdict within so many seconds, even if an engine hangs or crashes."""
+    with Jobs[Message]() as jobs:
+        return _Race(question, jobs, seconds, seed).run()
+
+
+@dataclass
+class _Race:
+    question: Question
+    jobs: Jobs[Message]
+    seconds: float
+    seed: int
+    started: float = field(default_factory=time.monotonic)
+    sampled: Sampled | None = None
+    proof: Judgement | None = None
+    cleared: list[Cleared] = field(default_factory=list)
+    reason: str = "was not tried"
+    faults: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def left(self) -> float:
+        return self.started + self.seconds - time.monotonic()
+
+    @property
+    def maybe_vacuous(self) -> bool:
+        if not (self.question.vacuity and self.question.claim.hypotheses):
+            return False
+        return not (self.sampled and self.sampled.witnessed)
+
+    def run(self) -> Judgement:
+        attempts = self._attempts()
+        next(attempts)
+        # Loaded here once, while z3 works, and not in every child.
+        importlib.import_module("pybellman.search.engine")
+        search = partial(engines.search, self.question.claim, self.seed)
+        self.jobs.start("search", search, max(self.left, 0))
+        while self.jobs:
+            name, message = self.jobs.next()
+            if isinstance(message, Judgement) and message.verdict not in _PROVISIONAL:
+                return message
+            self._record(name, message)
+            looked = self.sampled or "search" not in self.jobs
+            if self.proof and looked and not self.maybe_vacuous:
+                break
+            if "z3" not in self.jobs and self.left > 0:
+                exhausted = not next(attempts, False)
+                if exhausted and self.proof and looked:
+                    break
+        if self.proof and self.maybe_vacuous:
+            return replace(self.proof, detail="no model that meets the hypotheses was found")
+        return self.proof or unknown(self._account())
+
+    def _record(self, name: str, message: Message | Ended) -> None:
+        match message:
+            case Sampled():
+                self.sampled = message
+            case Cleared():
+                self.cleared.append(message)
+            case Judgement(Verdict.PROVED):
+                self.proof = message
+                self.jobs.stop("z3")
+            case Judgement() if name == "z3":
+                self.reason = message.detail
+            case Judgement():
+                self.faults[message.detail] = None
+            case Ended("ran out of time") if name == "z3":
+                self.reason = "ran out of time"
+            case Ended(str(fault)) if fault != "ran out of time":
+                self.faults[f"{name} {fault}"] = None
+
+    def _attempts(self) -> Iterator[bool]:
+        """Start z3's next job each time."""
+        claim, lemmas = self.question.claim, self.question.lemmas
+        for effort, share, with_lemmas in ((0.25, 0.15, False), (1, 0.4, True), (5, 1, True)):
+            contexts = self.question.contexts
+            for position, facts in enumerate(contexts):
+                if not self.proof:
+                    job = partial(engines.proof, claim, facts, lemmas() if with_lemmas else ())
+                    yield self._prove(job, effort, share / (len(contexts) - position * share))
+            if self.maybe_vacuous and effort <= 1:
+                job = partial(engines.contradiction, claim, lemmas() if with_lemmas else ())
+                yield self._prove(job, effort, share / 2)
+            if effort == 1 and not self.proof:
+                seconds = self.left / 2
+                self.jobs.start(
+                    "z3", partial(engines.small_sizes, claim, self.seed, seconds), seconds
+                )
+                yield True
+
+    def _prove(
+        self, job: Callable[[Budget], Iterator[Message]], effort: float, share: float
+    ) -> bool:
+        seconds = max(self.left, 0) * share
+        self.jobs.start("z3", partial(job, Budget(seconds, effort)), seconds)
+        return True
+
+    def _account(self) -> str:
+        parts = []
+        if self.sampled:
+            met = f", of which {self.sampled.met:,} met the hypotheses"
+            parts.append(f"no counterexample among {self.sampled.tried:,} MDPs{met}")
+        else:
+            parts.append("the search had no time to try an MDP")
+        if self.cleared and not self.question.claim.example:
+            sizes = ", ".join(f"{x.states}×{x.actions}" for x in self.cleared)
+            parts.append(f"z3 found none with {sizes} states × actions")
+        parts.append(f"z3's proof for all sizes: {self.reason}")
+        return "; ".join((*parts, *self.faults))
+
+
+_PROVISIONAL = (Verdict.PROVED, Verdict.UNKNOWN)
