@@ -16,3 +16,9 @@ import Bellman.QLearning.StochasticApproximation
 import Bellman.Bounds.GreedyLoss
 import Bellman.Bounds.LinearProgram
 import Bellman.Bounds.Comparison
+import Bellman.MDP.Rates
+import Bellman.MDP.PolicyIteration
+import Bellman.MDP.Inverse
+import Bellman.QLearning.Update
+import Bellman.Examples.Iteration
+import Bellman.Examples.Errata
