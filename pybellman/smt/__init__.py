@@ -2,10 +2,10 @@
 
 The prover instantiates general facts itself, so z3 never meets a quantifier.
 
-- `prover`, `goals`, `lemmas`: from a claim to goals that need a contradiction.
+- `prover`, `goals`, `lemmas`, `outcome`: from a claim to goals that need a contradiction.
 - `poly`, `labelling`, `algebra`, `translate`: the normal form, in which sums are linear.
 - `rules`, `axioms`, `facts`: all that is taken to be true. Each rule is a theorem in Lean.
-- `saturation`, `matching`, `polarity`, `guesses`: which instances to make. None of this is trusted.
+- `saturation`, `instances`, `matching`, `polarity`, `guesses`, `agenda`: which instances to make.
 - `ground`, `writer`, `solver`: z3's verdict on the instances.
 - `certify`, `quoting`, `products`: a proof as a certificate for Lean.
 - `exact`, `expansion`: the encoding at one size.
@@ -14,7 +14,22 @@ The prover instantiates general facts itself, so z3 never meets a quantifier.
 from pybellman.smt.budget import Budget
 from pybellman.smt.certify import certify
 from pybellman.smt.exact import Search, search_exact
-from pybellman.smt.prover import Outcome, prove
+from pybellman.smt.lemmas import instantiate
+from pybellman.smt.outcome import Outcome
+from pybellman.smt.prover import LEAPS, Limits, Prover, prove
 from pybellman.smt.rules import RULES, Rule
 
-__all__ = ["RULES", "Budget", "Outcome", "Rule", "Search", "certify", "prove", "search_exact"]
+__all__ = [
+    "LEAPS",
+    "RULES",
+    "Budget",
+    "Limits",
+    "Outcome",
+    "Prover",
+    "Rule",
+    "Search",
+    "certify",
+    "instantiate",
+    "prove",
+    "search_exact",
+]

@@ -92,7 +92,7 @@ class Algebra:
 
     def named(self, kind: Kind, term: Term, inputs: tuple[Var, ...] = ()) -> Symbol:
         """The symbol for a term that is not expanded."""
-        stochastic = kind == "given" and term.type.stochastic
+        stochastic = isinstance(term, Var) and term.type.stochastic
         return self._intern(
             Symbol,
             ("named", term, inputs),

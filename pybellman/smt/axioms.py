@@ -17,9 +17,9 @@ def _fact(rule: str, data: object, relation: Relation, poly: Poly, *guards: Poly
     return Fact(tuple(guard for guard in guards if guard != P.TRUE), relation, poly, rule, (), data)
 
 
-def generalise(algebra: Algebra, atom: Atom, *, wholly: bool = False) -> Atom:
-    """The atom with new variables for its arguments; unless `wholly`, the ground ones are kept."""
-    args = (algebra.variable(x.sort) if wholly or x.free else x for x in atom.args)
+def generalise(algebra: Algebra, atom: Atom, kept: int) -> Atom:
+    """The atom with new variables for its arguments, except ground ones among the first `kept`."""
+    args = (algebra.variable(x.sort) if i >= kept or x.free else x for i, x in enumerate(atom.args))
     return algebra.atom(atom.symbol, tuple(args))
 
 

@@ -26,9 +26,9 @@ from pybellman.smt import poly as P
 from pybellman.smt.budget import Budget, Clock, GiveUp
 from pybellman.smt.facts import Fact, ancestors, met
 from pybellman.smt.lemmas import LemmaUse
+from pybellman.smt.outcome import Outcome, Proof
 from pybellman.smt.poly import Atom, Monomial, Point, Poly
 from pybellman.smt.products import interpreted, linearise
-from pybellman.smt.prover import Outcome, Proof
 from pybellman.smt.quoting import Quoter
 from pybellman.smt.rules import RULES
 

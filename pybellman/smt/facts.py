@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 from pybellman.claims.types import Sort
 from pybellman.smt import poly as P
 from pybellman.smt.algebra import Algebra, Substitution
-from pybellman.smt.poly import Point, Poly
+from pybellman.smt.poly import Atom, Point, Poly
 
 Relation: TypeAlias = Literal["ge", "gt", "eq", "holds"]
 
@@ -20,7 +20,8 @@ class Fact:
     """For all values of its variables that meet the `guards`, `poly` is ≥ 0, > 0, = 0 or true.
 
     `rule` is a key of `rules.RULES`, or one of these moves of logic: `assumption`, `instance` (a
-    premise at the points in `data`) and `clause` (a part of a premise).
+    premise at the points in `data`), `clause` (a part of a premise) and `combination` (a sum of
+    multiples of the premises).
     """
 
     guards: tuple[Poly, ...]
@@ -49,6 +50,13 @@ def ancestors(facts: Sequence[Fact]) -> list[Fact]:
     for fact in facts:
         visit(fact)
     return list(found)
+
+
+def is_trivial(fact: Fact) -> bool:
+    """Whether the fact says nothing."""
+    value = P.value_of(fact.poly)
+    true = value is not None and {"ge": value >= 0, "eq": value == 0}.get(fact.relation, value > 0)
+    return true or P.FALSE in fact.guards
 
 
 def instance(algebra: Algebra, fact: Fact, values: Substitution) -> Fact:
@@ -161,6 +169,23 @@ def one_term(summed: Fact) -> Fact:
     (fact,), (_, weight) = summed.premises, summed.data
     poly = P.sub(summed.poly, P.mul(weight, fact.poly))
     return Fact(summed.guards, "ge", poly, "single_le_sum", summed.premises, summed.data)
+
+
+def coefficient(fact: Fact, atom: Atom) -> Any:
+    """The atom's coefficient, if it is a term of the fact by itself and occurs in no other."""
+    terms = [term for term in fact.poly if atom in term[0]]
+    alone = fact.relation != "holds" and len(terms) == 1 and len(terms[0][0]) == 1
+    return terms[0][1] if alone else None
+
+
+def chain(fact: Fact, atom: Atom, bound: Fact) -> Fact | None:
+    """If the fact bounds the atom from above, that it bounds what `bound` puts below the atom."""
+    times = coefficient(fact, atom)
+    if times > 0 and fact.relation != "eq":
+        return None
+    poly = P.add(P.neg(fact.poly) if times > 0 else fact.poly, P.scale(bound.poly, abs(times)))
+    relation: Relation = "gt" if fact.relation == "gt" else "ge"
+    return Fact(fact.guards, relation, poly, "combination", (fact, bound))
 
 
 def product(left: Fact, right: Fact) -> Fact:

@@ -126,6 +126,6 @@ def _convergence(goal: Goal, limit: Tendsto) -> Iterator[Reduction]:
         for k in (var, t.op("add", var, t.nat(1)))
     )
     shrinks = Binder("all", (var,), t.op("le", later, t.op("mul", t.GAMMA, now)))
-    rate = t.op("lt", t.real(0), t.GAMMA), t.op("lt", t.GAMMA, t.real(1))
+    needs: list[Term] = [t.op("lt", t.real(0), t.GAMMA), t.op("lt", t.GAMMA, t.real(1)), shrinks]
     terms = Binder("table", (limit.var,), limit.body), limit.limit, t.GAMMA
-    yield Reduction("tendsto_of_contracting", tuple(map(goal.then, (*rate, shrinks))), terms)
+    yield Reduction("tendsto_of_contracting", tuple(goal.then(x) for x in needs), terms)

@@ -1,9 +1,10 @@
 """Deciding ground facts with z3.
 
-The facts are nonlinear mostly through γ. So they are first decided at one value of γ, where they
-are linear or nearly so, and a model there settles the matter quickly. If they are contradictory
-there, only the few that z3 needed are decided with γ unknown. Should these have a model after all,
-its γ is the next to be tried. Only that last, symbolic answer counts as a proof.
+The facts are nonlinear, but only through a few atoms, γ above all. With numbers put for those they
+are linear, and a model settles the matter quickly. If they are contradictory at those numbers, only
+the few facts that z3 needed are decided with nothing fixed. Should these have a model after all, it
+gives the next numbers to try. Only that nonlinear answer, or a linear one with products of
+inequalities, counts as a proof.
 """
 
 from __future__ import annotations
@@ -15,15 +16,70 @@ from gmpy2 import mpq
 from pybellman.smt.algebra import Algebra
 from pybellman.smt.budget import Clock
 from pybellman.smt.facts import Fact
-from pybellman.smt.solver import Solver
-from pybellman.smt.writer import Writer
+from pybellman.smt.poly import Atom
+from pybellman.smt.products import linearise
+from pybellman.smt.solver import Solver, Status, numeral
+from pybellman.smt.writer import Writer, is_parameter
 
 TYPICAL_GAMMA = mpq(13, 17)
 """A discount at which no coincidence is likely."""
 
-_MOST_SAMPLES = 6
-_SAMPLE_WORK = 300_000
-_SYMBOLIC_WORK = 300_000
+_MOST_SAMPLES = 10
+_MOST_FAILURES = 3
+_SAMPLE_WORK = 1_000_000
+_SHRINK_WORK = 20_000
+_SYMBOLIC_WORK = 200_000
+
+
+class _Sample:
+    """The facts at one γ, with a number for one factor of each product."""
+
+    def __init__(self, algebra: Algebra, clock: Clock, gamma: Any) -> None:
+        self.gamma = gamma
+        self.values: dict[Atom, Any] = {}
+        self._solver, self._writer = Solver(clock), Writer(algebra, gamma, linear=True)
+        self._facts: dict[str, Fact] = {}
+        self._pins: dict[tuple[Atom, Any], tuple[str, int]] = {}
+
+    def core(self, facts: list[Fact]) -> list[Fact] | None:
+        """A few of the facts that are contradictory here, or None if there seems to be a model."""
+        writer, solver = self._writer, self._solver
+        new = {f"f{i}": facts[i] for i in range(len(self._facts), len(facts))}
+        self._facts |= new
+        for label, fact in new.items():
+            writer.state(fact, label)
+        solver.add(writer.take())
+        solver.track(new)
+        for i, atom in enumerate(writer.products):
+            if is_parameter(atom) and atom.symbol.kind == "given":
+                self.values.setdefault(atom, mpq(7, 19 + 4 * i))
+        while True:
+            pins = [self._pin(atom) for atom in writer.products if atom in self.values]
+            status = solver.check(_SAMPLE_WORK, [*self._facts, *pins])
+            if status == "unsat":
+                return [
+                    self._facts[x] for x in solver.minimal_core(_SHRINK_WORK) if x in self._facts
+                ]
+            loose = [atom for atom in writer.products if atom not in self.values]
+            if status == "unknown" or not loose:
+                return None
+            wave = [atom for atom in loose if is_parameter(atom)][:1] or loose[: 1 + len(pins)]
+            self.values |= {atom: mpq(solver.real(writer.name(atom))) for atom in wave}
+
+    def _pin(self, atom: Atom) -> str:
+        """A label under which the atom has its value, and its products are linear."""
+        key, products = (atom, self.values[atom]), self._writer.products[atom]
+        value, is_new = numeral(key[1]), key not in self._pins
+        label, done = self._pins.get(key, (f"p{len(self._pins)}", 0))
+        equations = [f"(= {whole} (* {value} {rest}))" for whole, rest in products[done:]]
+        if is_new:
+            self._solver.add([f"(declare-const {label} Bool)"])
+            self._solver.track([label])
+            equations.append(f"(= {self._writer.name(atom)} {value})")
+        if equations:
+            self._solver.add(f"(assert (=> {label} {equation}))" for equation in equations)
+        self._pins[key] = label, len(products)
+        return label
 
 
 class Ground:
@@ -33,41 +89,42 @@ class Ground:
         self.facts: list[Fact] = []
         self._algebra, self._clock = algebra, clock
         self._needed: dict[Fact, None] = {}
-        self._sample(TYPICAL_GAMMA)
-
-    def _sample(self, gamma: Any) -> None:
-        self._solver = Solver(self._clock)
-        self._writer = Writer(self._algebra, gamma)
-        self._stated = 0
+        self._sample = _Sample(algebra, clock, TYPICAL_GAMMA)
+        self._failures = 0
 
     def contradiction(self) -> list[Fact] | None:
-        """Facts that contradict each other at every γ, if z3 finds any."""
+        """Facts that contradict each other whatever their atoms are, if z3 finds any."""
         for _ in range(_MOST_SAMPLES):
-            core = self._core_at_sample()
-            if core is None or (self._needed and self._needed.keys() >= set(core)):
+            core = self._sample.core(self.facts) if self._failures < _MOST_FAILURES else None
+            if core is None:
                 return None
             self._needed.update(dict.fromkeys(core))
             needed = list(self._needed)
-            writer, solver = Writer(self._algebra), Solver(self._clock, complete=True)
-            for fact in needed:
-                writer.state(fact)
-            solver.add(writer.take())
-            status = solver.check(_SYMBOLIC_WORK)
+            status = self._resample(self._sample.gamma) if self._sample.values else "unsat"
+            if status != "sat":
+                status = self._resample(None)
             if status == "unsat":
                 return needed
             if status == "unknown":
+                if linearise(self._algebra, needed, self._clock) is not None:
+                    return needed
+                self._failures += 1
                 self._needed.clear()
+                self._sample.values.clear()
                 return None
-            self._sample(mpq(solver.real(writer.name(self._algebra.gamma))))
         return None
 
-    def _core_at_sample(self) -> list[Fact] | None:
-        numbers = range(self._stated, len(self.facts))
-        for number in numbers:
-            self._writer.state(self.facts[number], f"f{number}")
-        self._stated = len(self.facts)
-        self._solver.add(self._writer.take())
-        self._solver.track(f"f{number}" for number in numbers)
-        if self._solver.check(_SAMPLE_WORK) != "unsat":
-            return None
-        return [self.facts[i] for i in sorted(int(label[1:]) for label in self._solver.core())]
+    def _resample(self, gamma: Any) -> Status:
+        """Decide the facts needed so far, at this γ or at any. A model gives the next sample."""
+        writer, solver = Writer(self._algebra, gamma), Solver(self._clock, complete=True)
+        for fact in self._needed:
+            writer.state(fact)
+        solver.add(writer.take())
+        status = solver.check(_SYMBOLIC_WORK)
+        if status == "sat":
+            known = [atom for atom in self._sample.values if writer.knows(atom)]
+            if gamma is None:
+                found = mpq(solver.real(writer.name(self._algebra.gamma)))
+                self._sample = _Sample(self._algebra, self._clock, found)
+            self._sample.values = {x: mpq(solver.real(writer.name(x))) for x in known}
+        return status

@@ -6,55 +6,71 @@ at the point where it is attained the rest of the argument needs no sums.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import TypeAlias
 
+from pybellman.claims.types import Sort
 from pybellman.smt import poly as P
+from pybellman.smt.agenda import Cost
 from pybellman.smt.algebra import Algebra
-from pybellman.smt.poly import Atom, Poly
+from pybellman.smt.poly import Atom, Point, Poly
 
-Guess: TypeAlias = Callable[[], Poly]
+Guess: TypeAlias = tuple[float, Poly]
+"""A cost, and a function to maximise over all its variables."""
 
 
 class Guesses:
-    """Keeps the sums that have been met, by their weights."""
+    """Keeps the sums that have been met, by their weights, and the fixed points."""
 
     def __init__(self, algebra: Algebra) -> None:
         self._algebra = algebra
         self._splits: dict[Atom, tuple[Poly, Poly]] = {}
         self._met: dict[tuple[Poly, int], list[Poly]] = {}
+        self._fixed: list[Poly] = []
         self._made: set[Poly] = set()
+
+    def _standard(self, variables: list[Point], poly: Poly) -> Poly:
+        algebra = self._algebra
+        names = {x: algebra.standard("guess", x.sort, i) for i, x in enumerate(variables)}
+        return algebra.substitute(poly, names)
 
     def _split(self, atom: Atom) -> tuple[Poly, Poly]:
         """A sum's weight and the function that it weighs, in standard variables."""
         if atom not in self._splits:
-            algebra = self._algebra
-            bound, factors = algebra.flatten((atom,))
+            bound, factors = self._algebra.flatten((atom,))
             weight = [x for x in factors if x.symbol.nonneg and x.symbol.kind not in ("abs", "max")]
             function = [x for x in factors if x not in weight]
             used = list(dict.fromkeys(y for x in function for y in sorted(x.free)))
-            names = {x: algebra.standard("guess", x.sort, i) for i, x in enumerate(used)}
-            marginal = algebra.total([x for x in bound if x not in used], P.single(*weight))
-            parts = marginal, P.single(*function)
+            used.sort(key=lambda x: x.sort is Sort.ACTION)
+            marginal = self._algebra.total([x for x in bound if x not in used], P.single(*weight))
             self._splits[atom] = (
-                algebra.substitute(parts[0], names),
-                algebra.substitute(parts[1], names),
+                self._standard(used, marginal),
+                self._standard(used, P.single(*function)),
             )
         return self._splits[atom]
 
-    def _maximum(self, function: Poly) -> Iterator[Guess]:
-        if (bound := P.variables(function)) and function not in self._made:
+    def _guess(self, cost: float, function: Poly) -> Iterator[Guess]:
+        if P.variables(function) and function not in self._made:
             self._made.add(function)
-            yield partial(self._algebra.maximum, bound, function)
+            yield cost + Cost.LOCAL_GUESS * bool(_constants(function)), function
+
+    def fixed_points(self, general: Atom) -> Iterator[Guess]:
+        """For a value function that is a fixed point: its differences from the others."""
+        if len(general.args) == 1:
+            function = self._standard(list(general.args), P.single(general))
+            for other in self._fixed:
+                yield from self._guess(Cost.PAIR_GUESS, P.sub(function, other))
+                yield from self._guess(Cost.PAIR_GUESS, P.sub(other, function))
+            self._fixed.append(function)
 
     def comparisons(self, atom: Atom, sign: int) -> Iterator[Guess]:
         """For a sum that is to be bounded: its function alone, and against those of like sums."""
         weight, function = self._split(atom)
         signed = P.scale(function, sign)
         for other in self._met.get((weight, -sign), ()):
-            yield from self._maximum(P.add(signed, other))
-        yield from self._maximum(signed)
+            if _constants(other) == _constants(signed):
+                yield from self._guess(Cost.PAIR_GUESS, P.add(signed, other))
+        yield from self._guess(Cost.SINGLE_GUESS, signed)
         self._met.setdefault((weight, sign), []).append(signed)
 
     def combinations(self, poly: Poly, both: bool) -> Iterator[Guess]:
@@ -68,6 +84,21 @@ class Guesses:
                 functions.setdefault(weight, []).append(P.scale(P.mul(rest, function), coefficient))
         for parts in functions.values():
             if len(parts) > 1 and any(x.symbol.payload for x in P.atoms(*parts) if x.free):
-                yield from self._maximum(P.add(*parts))
+                function = _primitive(P.add(*parts))
+                yield from self._guess(Cost.PAIR_GUESS, function)
                 if both:
-                    yield from self._maximum(P.neg(P.add(*parts)))
+                    yield from self._guess(Cost.PAIR_GUESS, P.neg(function))
+
+
+def _primitive(poly: Poly) -> Poly:
+    """Without the ground factors that all its terms share and that are not negative."""
+    shared = [x for x in P.atoms(poly[:1]) if x.symbol.nonneg and not x.free]
+    for atom in shared:
+        if all(atom in mono for mono, _ in poly):
+            poly = P.collect((m[: m.index(atom)] + m[m.index(atom) + 1 :], c) for m, c in poly)
+    return poly
+
+
+def _constants(poly: Poly) -> set[Point]:
+    points = (x for atom in P.atoms(poly) if atom.free for x in atom.parts)
+    return {x for x in points if not x.free and x.sort is not Sort.NAT}

@@ -18,9 +18,9 @@ from pybellman.smt.budget import GiveUp
 
 Kind: TypeAlias = Literal[
     "given", "fix", "iterate", "cast", "sum", "max", "abs", "inv", "pow",
-    "nonneg", "zero", "same", "and", "all", "tendsto", "key",
+    "nonneg", "zero", "same", "and", "all", "statement", "key",
 ]  # fmt: skip
-BOOLEAN: tuple[Kind, ...] = ("nonneg", "zero", "same", "and", "all", "tendsto")
+BOOLEAN: tuple[Kind, ...] = ("nonneg", "zero", "same", "and", "all", "statement")
 
 _MOST_TERMS = 4000
 

@@ -131,7 +131,7 @@ class _Search:
             self._reduced.add(mono)
             for inverse in self._inverses:
                 whole = P.mul(P.single(inverse), self._algebra.operands(inverse)[0])
-                lead = Counter(max((m for m, _ in whole), key=len, default=()))
+                lead = max((Counter(m) for m, _ in whole), key=Counter.total, default=None)
                 if lead and lead < Counter(mono):
                     rest = P.single(*(Counter(mono) - lead).elements())
                     fact = self._product("eq", rest, P.sub(whole, P.ONE))

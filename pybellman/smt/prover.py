@@ -6,56 +6,45 @@ run its course. Lemmas join after the first round.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from pybellman.claims import terms as t
 from pybellman.claims.claim import Claim
 from pybellman.claims.conditions import defined
+from pybellman.claims.terms import Term
 from pybellman.mdp.examples import Example
 from pybellman.smt import goals
 from pybellman.smt import poly as P
+from pybellman.smt.agenda import Cost
 from pybellman.smt.algebra import Algebra
 from pybellman.smt.budget import Budget, Clock, GiveUp, OutOfTime
 from pybellman.smt.exact import impossible_in
-from pybellman.smt.facts import Fact, ancestors
 from pybellman.smt.goals import Goal, Reduction
-from pybellman.smt.lemmas import LemmaUse, relevant
+from pybellman.smt.lemmas import relevant
+from pybellman.smt.outcome import Outcome, Proof, summary
 from pybellman.smt.rules import DEFINITIONS, RULES
 from pybellman.smt.saturation import Saturation
 from pybellman.smt.translate import Translator
 
-_ROUNDS = (150, 600, 2000)
+LEAPS = frozenset({"induction", "worst_case", "guess", "tendsto_of_contracting"})
+"""The moves that take an idea: a written proof should spell them out."""
+
+_ROUNDS = (200, 700, 2000)
 """How many moves each search may have made by the end of each round."""
-_LEMMA_COST = 2
 
 
 @dataclass(frozen=True)
-class Proof:
-    """A goal follows by a reduction to `parts`, or because the `core` is contradictory."""
+class Limits:
+    """What a proof may not do.
 
-    goal: Goal
-    reduction: Reduction | None = None
-    parts: tuple[Proof, ...] = ()
-    core: tuple[Fact, ...] = ()
-    translator: Translator | None = None
+    `barred` has names from `RULES` and `LEAPS`. The words whose keys are in `folded` are not
+    unfolded. A proof with more than so many `ideas` (see `Outcome`) is not accepted.
+    """
 
-    def walk(self) -> Iterator[Proof]:
-        """This proof and all those inside it."""
-        yield self
-        for part in self.parts:
-            yield from part.walk()
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """Whether there is a proof, and then the rules and lemmas that it uses; or else why not."""
-
-    proved: bool
-    rules: tuple[str, ...] = ()
-    lemmas: tuple[str, ...] = ()
-    reason: str = ""
-    proof: Proof | None = None
+    barred: frozenset[str] = frozenset()
+    folded: frozenset[str] = frozenset()
+    ideas: int | None = None
 
 
 def prove(
@@ -69,40 +58,53 @@ def prove(
     The `lemmas` are taken to be true. Rules whose Lean theorems are in `without` are not used,
     except for the equations by which the vocabulary defines its fixed points.
     """
-    whole = t.op("implies", t.op("and", *claim.hypotheses), claim.conclusion)
-    prover = _Prover(claim.example, lemmas, Clock(budget or Budget()), without)
-    main = prover.outcome(Goal(claim.hypotheses, claim.conclusion))
+    theorems = {name.removeprefix("Bellman.") for name in without}
+    barred = frozenset(x.name for x in RULES.values() if x.theorem in theorems) - {*DEFINITIONS}
+    prover = Prover(lemmas, budget, Limits(barred), claim.example)
+    main = prover.entails(claim.hypotheses, claim.conclusion)
     if not main.proved:
         return main
-    side = prover.outcome(Goal((), defined(whole)))
+    side = prover.well_defined(claim.hypotheses, claim.conclusion)
     if not side.proved:
         return Outcome(False, reason=f"could not show that it is defined: {side.reason}")
-    rules, used = (
-        tuple(dict.fromkeys(x)) for x in (main.rules + side.rules, main.lemmas + side.lemmas)
-    )
-    return Outcome(True, rules, used, proof=main.proof)
+    rules, used = dict.fromkeys(main.rules + side.rules), dict.fromkeys(main.lemmas + side.lemmas)
+    return replace(main, rules=tuple(rules), lemmas=tuple(used))
 
 
-class _Prover:
+class Prover:
+    """Answers questions about all finite MDPs, or about an example, out of one budget."""
+
     def __init__(
         self,
-        example: Example | None,
-        lemmas: Sequence[Claim],
-        clock: Clock,
-        without: Collection[str],
+        lemmas: Sequence[Claim] = (),
+        budget: Budget | None = None,
+        limits: Limits | None = None,
+        example: Example | None = None,
     ) -> None:
-        self._example, self._lemmas, self._clock = example, lemmas, clock
-        theorems = {name.removeprefix("Bellman.") for name in without}
-        self._barred = {x.name for x in RULES.values() if x.theorem in theorems} - {*DEFINITIONS}
+        self._lemmas, self._limits, self._example = lemmas, limits or Limits(), example
+        self._clock = Clock(budget or Budget())
         self._proofs: dict[Goal, Proof] = {}
         self._searches: dict[tuple[Goal, bool], tuple[Translator, Saturation] | None] = {}
-        self._reason = "no proof was found"
+        self._reason = ""
 
-    def outcome(self, goal: Goal) -> Outcome:
+    def entails(self, hypotheses: Sequence[Term], conclusion: Term) -> Outcome:
+        """Whether the conclusion holds wherever the hypotheses do and all of them are defined."""
+        return self._outcome(Goal(tuple(hypotheses), conclusion), len(_ROUNDS))
+
+    def well_defined(self, hypotheses: Sequence[Term], conclusion: Term) -> Outcome:
+        """Whether each hypothesis is defined given those before it, and the conclusion given all."""
+        return self.entails((), defined(t.op("implies", t.op("and", *hypotheses), conclusion)))
+
+    def contradictory(self, hypotheses: Sequence[Term]) -> Outcome:
+        """Whether the hypotheses can't all hold. Most can, so this gives up sooner."""
+        return self._outcome(Goal(tuple(hypotheses), t.FALSE), len(_ROUNDS) - 1)
+
+    def _outcome(self, goal: Goal, rounds: int) -> Outcome:
+        self._reason = "no proof was found"
         try:
-            for round_ in range(len(_ROUNDS)):
+            for round_ in range(rounds):
                 if proof := self._attempt(goal, round_):
-                    return _summary(proof)
+                    return summary(proof)
         except OutOfTime as error:
             return Outcome(False, reason=str(error))
         return Outcome(False, reason=self._reason)
@@ -120,7 +122,7 @@ class _Prover:
         return self._proofs[goal]
 
     def _reduce(self, goal: Goal, reduction: Reduction, round_: int) -> Proof | None:
-        if reduction.rule in self._barred:
+        if reduction.rule in self._limits.barred:
             return None
         parts = []
         for part in reduction.goals:
@@ -130,48 +132,43 @@ class _Prover:
         return Proof(goal, reduction, tuple(parts))
 
     def _refute(self, goal: Goal, round_: int) -> Proof | None:
-        for with_lemmas in (False, True) if round_ and self._lemmas else (False,):
-            key = (goal, with_lemmas)
+        for with_lemmas in (True, False) if round_ and self._lemmas else (False,):
             try:
-                if key not in self._searches:
-                    self._searches[key] = None
-                    denial = (*goal.hypotheses, t.op("not", goal.conclusion))
-                    if self._example is None:
-                        self._searches[key] = self._start(goal, with_lemmas)
-                    elif not with_lemmas and impossible_in(self._example, denial, self._clock):
-                        return Proof(goal)
-                if search := self._searches[key]:
-                    translator, saturation = search
-                    if (core := saturation.run(self._clock.scaled(_ROUNDS[round_]))) is not None:
-                        return Proof(goal, core=tuple(core), translator=translator)
+                proof = self._search(goal, with_lemmas, self._clock.scaled(_ROUNDS[round_]))
             except OutOfTime:
                 raise
             except GiveUp as error:
-                self._searches[key], self._reason = None, str(error)
+                self._searches[goal, with_lemmas], self._reason = None, str(error)
+                continue
+            if proof is None:
+                continue
+            if self._limits.ideas is None or len(summary(proof).ideas) <= self._limits.ideas:
+                return proof
+            self._searches[goal, with_lemmas], self._reason = None, "it takes more than one step"
+        return None
+
+    def _search(self, goal: Goal, with_lemmas: bool, moves: int) -> Proof | None:
+        key = (goal, with_lemmas)
+        if key not in self._searches:
+            self._searches[key] = None
+            denial = (*goal.hypotheses, t.op("not", goal.conclusion))
+            if self._example is None:
+                self._searches[key] = self._start(goal, with_lemmas)
+            elif not with_lemmas and impossible_in(self._example, denial, self._clock):
+                return Proof(goal)
+        if (search := self._searches[key]) and (core := search[1].run(moves)) is not None:
+            return Proof(goal, core=tuple(core), translator=search[0])
         return None
 
     def _start(self, goal: Goal, with_lemmas: bool) -> tuple[Translator, Saturation] | None:
         uses = relevant(self._lemmas, (goal.conclusion, *goal.hypotheses)) if with_lemmas else []
         if with_lemmas and not uses:
             return None
-        translator = Translator(Algebra(self._clock))
-        saturation = Saturation(translator, self._clock, self._barred)
+        translator = Translator(Algebra(self._clock), self._limits.folded, self._limits.barred)
+        saturation = Saturation(translator, self._clock, self._limits.barred)
         saturation.assume(P.negate(translator.value(goal.conclusion, {})), None)
         for prop in goal.hypotheses:
             saturation.assume(translator.value(prop, {}), prop)
         for rank, use in enumerate(uses):
-            saturation.assume(translator.value(use.statement, {}), use, _LEMMA_COST + rank / 2)
+            saturation.assume(translator.value(use.statement, {}), use, Cost.LEMMA + rank / 2)
         return translator, saturation
-
-
-def _summary(proof: Proof) -> Outcome:
-    rules: dict[str, None] = {}
-    lemmas: dict[str, None] = {}
-    for part in proof.walk():
-        if part.reduction:
-            rules[part.reduction.rule] = None
-        for fact in ancestors(part.core):
-            rules[fact.rule] = None
-            if isinstance(fact.data, LemmaUse):
-                lemmas[fact.data.claim.name] = None
-    return Outcome(True, tuple(x for x in rules if x in RULES), tuple(lemmas), proof=proof)

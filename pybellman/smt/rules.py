@@ -141,7 +141,7 @@ DEFINITIONS = ("value_fixed", "optimal_value_fixed", "occupancy_fixed")
 """The rules that are the vocabulary's definitions of its fixed points."""
 
 LOGIC = (
-    "assumption", "instance", "clause", "tautology", "congruence", "not_forall", "forall_and",
-    "split", "suppose", "iff", "fix", "cases", "induction",
+    "assumption", "instance", "clause", "combination", "tautology", "congruence", "not_forall",
+    "forall_and", "split", "suppose", "iff", "fix", "cases", "induction",
 )  # fmt: skip
 """The moves that need no theorem."""

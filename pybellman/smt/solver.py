@@ -74,7 +74,9 @@ class Solver:
 
     def core(self) -> list[str]:
         """After `unsat`: tracked labels that suffice for the contradiction."""
-        found = {self._names[label.get_id()] for label in self._solver.unsat_core()}
+        ref, core = self._context.ref(), self._solver.unsat_core()
+        labels = (z3.Z3_ast_vector_get(ref, core.vector, i) for i in range(len(core)))
+        found = {self._names[z3.Z3_get_ast_id(ref, label)] for label in labels}
         return [name for name in self._labels if name in found]
 
     def minimal_core(self, work: int) -> list[str]:

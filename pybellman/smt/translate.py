@@ -7,7 +7,7 @@ conditions: a `Nat` difference is an integer, and a fact that needs it to be nat
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -35,12 +35,17 @@ def is_index(term: Term) -> bool:
 
 
 class Translator:
-    """Translates terms. A variable outside the scope is a constant of the problem."""
+    """Translates terms. A variable outside the scope is a constant of the problem.
 
-    def __init__(self, algebra: Algebra) -> None:
-        self.algebra = algebra
+    The words in `folded` are left as they are, and the rules in `barred` are not built in.
+    """
+
+    def __init__(
+        self, algebra: Algebra, folded: Collection[str] = (), barred: Collection[str] = ()
+    ) -> None:
+        self.algebra, self._folded, self._barred = algebra, folded, barred
         self.constants: dict[Var, Point] = {}
-        self.squares: dict[Poly, None] = {}
+        self.squares: list[Poly] = []
         """What was squared. Expansion hides this, and it is a useful hint."""
         self._done: dict[tuple[Any, ...], Poly] = {}
 
@@ -68,17 +73,23 @@ class Translator:
                 return P.add(*(P.mul(when, self.value(table, scope, xs)) for when, xs in cases))
             case Binder("table", names, body):
                 return self.value(body, {**scope, **dict(zip(names, at, strict=True))})
-            case Binder(kind, (name,), body):
+            case Binder(binder, (name,), body):
                 variable = algebra.variable(name.type.sort)
-                return self._bind(kind, variable, self.value(body, {**scope, name: variable}))
+                return self._bind(binder, variable, self.value(body, {**scope, name: variable}))
+            case Call() if term.word in self._folded:
+                kind: Kind = "statement" if term.type.sort is Sort.BOOL else "given"
+                return P.single(self._named(kind, term, scope, at))
             case Call() if isinstance(unfold(term), Fix):
-                return P.single(self._named("fix", term, scope, at))
+                atom = self._named("fix", term, scope, at)
+                if term.word == "occupancy" and "occupancy_nonneg" not in self._barred:
+                    atom.symbol.nonneg = _plainly_valid(term)
+                return P.single(atom)
             case Call():
                 return self.value(unfold(term), scope, at)
             case Iterate():
                 return self._iterate(term, scope, at)
             case Tendsto():
-                return P.single(self._named("tendsto", term, scope, ()))
+                return P.single(self._named("statement", term, scope, ()))
         raise GiveUp(f"a {type(term).__name__} has no size-free encoding here")
 
     def _bind(self, kind: str, variable: Point, body: Poly) -> Poly:
@@ -108,13 +119,13 @@ class Translator:
                 return P.neg(*xs)
             case "mul":
                 if xs[0] == xs[1]:
-                    self.squares[xs[0]] = None
+                    self.squares.append(xs[0])
                 return P.mul(*xs)
             case "div":
                 return P.mul(xs[0], algebra.inverse(xs[1]))
             case "pow":
                 if P.value_of(xs[1]) == 2:
-                    self.squares[xs[0]] = None
+                    self.squares.append(xs[0])
                 return algebra.power(*xs)
             case "abs":
                 return algebra.absolute(*xs)
@@ -253,3 +264,16 @@ class Translator:
 def next_iterate(term: Iterate) -> Term:
     """The iterate after this one."""
     return substitute(term.body, {term.var: term, term.step: term.count})
+
+
+def _plainly_valid(term: Call) -> bool:
+    """Whether a word's model and policy are valid whatever its variables are."""
+    parts = t.conjuncts(defined(term))
+    return all(
+        isinstance(part, Call) and part.word == "is_policy" and _is_deterministic(part.args[0])
+        for part in parts
+    )
+
+
+def _is_deterministic(policy: Term) -> bool:
+    return isinstance(policy, Call) and policy.word == "as_policy"

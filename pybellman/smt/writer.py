@@ -13,12 +13,20 @@ from pybellman.smt.solver import nary, numeral
 _RELATIONS = {"ge": ">=", "gt": ">", "eq": "=", "nonneg": ">=", "zero": "="}
 
 
+def is_parameter(atom: Atom) -> bool:
+    """Whether the atom is a scalar of the kind that others get multiplied by."""
+    kind = atom.symbol.kind
+    return kind in ("pow", "cast", "inv") or (kind == "given" and not atom.args)
+
+
 class Writer:
     """Writes facts with γ unknown or at a value. If `linear`, each product is one unknown."""
 
     def __init__(self, algebra: Algebra, gamma: Any = None, *, linear: bool = False) -> None:
         self._algebra, self._linear = algebra, linear
-        self._products: set[str] = set()
+        self._unknowns: dict[Monomial, str] = {}
+        self.products: dict[Atom, list[tuple[str, str]]] = {}
+        """If `linear`: for some atoms, each unknown that stands for it times another."""
         self._lines: list[str] = []
         self._declared: set[Atom] = set()
         self._values: dict[Atom, Any] = {algebra.gamma: gamma}
@@ -63,17 +71,36 @@ class Writer:
         return nary("+", [x if c == 1 else f"(* {numeral(c)} {x})" for x, c in terms], "0.0")
 
     def _product(self, mono: Monomial) -> tuple[Any, str]:
-        factor, tests, reals = P.UNIT, list[str](), list[str]()
+        factor, tests, reals = P.UNIT, list[str](), list[Atom]()
         for atom in mono:
             if (value := self._value(atom)) is not None:
                 factor *= value
+            elif atom.symbol.boolean:
+                tests.append(self.name(atom))
             else:
-                (tests if atom.symbol.boolean else reals).append(self.name(atom))
-        text = "".join(reals) if self._linear and reals else nary("*", reals, "1.0")
-        if self._linear and len(reals) > 1 and text not in self._products:
-            self._products.add(text)
-            self._lines.append(f"(declare-const {text} Real)")
+                reals.append(atom)
+        if self._linear and reals:
+            text = self._unknown(tuple(reals))
+        else:
+            text = nary("*", [self.name(atom) for atom in reals], "1.0")
         return factor, f"(ite {nary('and', tests, '')} {text} 0.0)" if tests else text
+
+    def _unknown(self, mono: Monomial) -> str:
+        if len(mono) == 1:
+            return self.name(mono[0])
+        if mono not in self._unknowns:
+            self._unknowns[mono] = name = f"m{len(self._unknowns)}"
+            self._lines.append(f"(declare-const {name} Real)")
+            head = min(mono, key=lambda x: (not is_parameter(x), x not in self.products, x))
+            at = mono.index(head)
+            self.name(head)
+            pair = name, self._unknown(mono[:at] + mono[at + 1 :])
+            self.products.setdefault(head, []).append(pair)
+        return self._unknowns[mono]
+
+    def knows(self, atom: Atom) -> bool:
+        """Whether the atom has been declared."""
+        return atom in self._declared
 
     def _value(self, atom: Atom) -> Any:
         """The atom's value, if the value of γ fixes it."""
