@@ -22,3 +22,4 @@ import Bellman.MDP.Inverse
 import Bellman.QLearning.Update
 import Bellman.Examples.Iteration
 import Bellman.Examples.Errata
+import Bellman.Examples.Learning
