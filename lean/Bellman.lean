@@ -23,3 +23,8 @@ import Bellman.QLearning.Update
 import Bellman.Examples.Iteration
 import Bellman.Examples.Errata
 import Bellman.Examples.Learning
+import Bellman.Planning.FiniteHorizon
+import Bellman.Planning.GaussSeidel
+import Bellman.Planning.ModifiedPolicyIteration
+import Bellman.Examples.GridworldUndiscounted
+import Bellman.Examples.Dawdling

@@ -97,6 +97,7 @@ theorem abs_lookahead_sub_le_kernelDist (hV : ‖V‖ ≤ M.rmax / (1 - M.γ)) (
       mul_le_mul_of_nonneg_right (le_iSup_of_le s (le_iSup_of_le a le_rfl))
         (le_trans (norm_nonneg V) hV)
 
+omit [Nonempty A] in
 /-- **B8**, the simulation lemma. -/
 theorem norm_value_sub_value_le_of_isKernel (hP : IsKernel P) (hπ : IsPolicy π) :
     ‖M.value π - { M with T := P }.value π‖ ≤ M.kernelDist P * M.rmax / (1 - M.γ) ^ 2 := by
