@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from pybellman.claims.terms import GAMMA, Var
 from pybellman.claims.types import Sort
+from pybellman.search.effort import charge
 
 Array: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -127,7 +128,11 @@ class Floating:
         if self.tie == TIE:
             # Ties are ranked too: those that lean towards false first, and 0 against 0 last.
             tie = tie / 2 + (rounding - (size > 1000 * noise) / 1024) * (TIE / 4)
-        return np.where(np.abs(rounding) <= 1, tie, slack / (size + self.unit / 1024))
+        # The relative slack is ±1 whenever the signs differ, so there the absolute slack counts.
+        distance = np.abs(slack)
+        beyond = (distance == size) * slack / (distance + self.unit)
+        charge(slack, 6)
+        return np.where(np.abs(rounding) <= 1, tie, (slack / (size + 1000 * noise) + beyond) / 2)
 
     def negligible(self, values: Array, scale: Array) -> Mask:
         """Where a value is only rounding error on numbers of that scale, or not a number."""
@@ -177,4 +182,5 @@ def solve(arithmetic: Arithmetic, matrix: Array, right: Array) -> Array:
         row = divide(arithmetic, rows[i, i + 1 :], pivot)
         rows[:, i + 1 :] -= rows[:, i, None] * row
         rows[i, i + 1 :] = row
+    charge(rows, 2 * n + 2)
     return rows[:, n:]

@@ -27,6 +27,7 @@ from pybellman.search.arithmetic import (
     divide,
     solve,
 )
+from pybellman.search.effort import charge
 from pybellman.search.graph import Edge, Node, lower
 
 NATURALS = 8
@@ -89,7 +90,11 @@ class Batch:
     def take(self, which: Array) -> Batch:
         """The models at some positions."""
         values = {var: x[..., which] for var, x in self.values.items()}
-        return Batch(self.arithmetic, self.states, self.actions, values, self.naturals)
+        other = Batch(self.arithmetic, self.states, self.actions, values, self.naturals)
+        for node, x in self._scope.cache.items():
+            if node.op in ("fix", "iterate"):
+                other._scope.cache[node] = x if x.shape[-1] == 1 else x[..., which]
+        return other
 
     def using(self, arithmetic: Arithmetic) -> Batch:
         """The same numbers, compared in another way."""
@@ -131,6 +136,7 @@ class _Scope:
         result = self.cache.get(node)
         if result is None:
             result = self.cache[node] = self._compute(node)
+            charge(result)
         return result
 
     def operand(self, edge: Edge) -> Array:
@@ -178,6 +184,9 @@ class _Scope:
                 return np.where(args[0] > 0, args[1], args[2])
             case "take":
                 return np.take_along_axis(args[0], args[1][:1].astype(np.intp), axis=1)[:, 0]
+            case "dot":
+                charge(args[0], len(args[1]) // 3)
+                return np.asarray(np.einsum("pi...,pi...->p...", *args))
             case "reduce":
                 return _reduce(data, args[0])
             case "unbounded":

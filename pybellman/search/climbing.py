@@ -17,6 +17,7 @@ from pybellman.claims.terms import GAMMA, Num, R, T, Term, Var
 from pybellman.claims.types import Sort, Type
 from pybellman.search.arithmetic import Array, Floating
 from pybellman.search.batch import Batch
+from pybellman.search.effort import charge
 from pybellman.search.repair import closed_parts, inputs, repair, well_typed
 from pybellman.search.sampling import Sampler, Size
 from pybellman.search.suspects import parts
@@ -31,7 +32,7 @@ def climb(sampler: Sampler, size: Size, count: int, generations: int) -> Iterato
     lines = max(1, count // _MUTANTS)
     count = lines * _MUTANTS
     donors = sampler.draw(size, 2 * count)
-    free = [var for var in inputs(claim) if var is not GAMMA or claim.example or rng.integers(2)]
+    free = [var for var in inputs(claim) if var is not GAMMA or rng.integers(2)] or [GAMMA]
     tight = bool(rng.integers(2))
     batch = sampler.meeting(size, count)
     for generation in range(1, generations + 1):
@@ -47,7 +48,7 @@ def climb(sampler: Sampler, size: Size, count: int, generations: int) -> Iterato
         mutable = np.arange(1, parents.size + 1) % (count // lines) != 0
         fresh = donors.take(rng.integers(donors.size, size=parents.size))
         mutants = _Mutation(sampler, parents, fresh).apply(free, mutable)
-        batch = repair(claim, mutants, int(rng.integers(4)), thorough=False, tight=tight)
+        batch = repair(claim, mutants, int(rng.integers(4)), effort=0.006, tight=tight)
 
 
 def _cost(claim: Claim, batch: Batch) -> Array:
@@ -100,6 +101,8 @@ class _Mutation:
                 changes[var] = np.where(good, x, self.batch.values[var])
         if T in changes and R in changes:
             self._copy_rows(changes, mutable)
+        for x in changes.values():
+            charge(x, 30)
         return self.batch.replace(changes)
 
     def _changed(self, var: Var, x: Array, which: Array) -> Array:
@@ -109,7 +112,7 @@ class _Mutation:
         kind = self.rng.integers(8, size=count)
         if var is GAMMA:
             odds = x / (1 - x) * 4**signed
-            return np.where(kind < 2, donor, np.clip(odds / (1 + odds), 1e-7, 1 - 1e-7))
+            return np.where(kind < 2, donor, np.clip(odds / (1 + odds), 1e-13, 1 - 1e-9))
         if var.type.sort is Sort.NAT:
             return np.where(kind < 3, donor, np.clip(x + np.sign(signed), 0, max(x.max(), 6)))
         if var.type.sort is not Sort.REAL:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from math import log2
+from math import lcm, log2
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -112,6 +112,9 @@ def whole_edits(batch: Batch, inputs: Sequence[Var]) -> list[Options]:
     sizes = sorted({abs(x) for table in reals.values() for x in np.ravel(table) if x})
     units = [*sizes[-1:], *sizes[:3], *sizes[-3:-1]]
     factors = [k / unit for k in (1, -1, 2, 4, 10, 100) for unit in dict.fromkeys(units)]
+    factors.append(mpq(lcm(*(int(x.denominator) for x in sizes))))
+    if not reals:
+        return []
     for rounding in (_nearest, lambda x: x):
         apply = np.frompyfunc(rounding, 1, 1)
         places.append([tuple((v, (), apply(x * k)) for v, x in reals.items()) for k in factors])

@@ -7,8 +7,9 @@ climbing take turns, at ever more sizes. The order of work depends on the seed a
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
-from itertools import count, islice
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -17,16 +18,18 @@ from pybellman.claims.instance import Instance
 from pybellman.claims.rewrite import subterms
 from pybellman.claims.terms import Num, Var
 from pybellman.claims.types import NAT
+from pybellman.search.effort import Stopwatch
 from pybellman.search.hunts import Hunt, Hunter
 from pybellman.search.sampling import Size
 from pybellman.search.shrink import shrink
 from pybellman.search.suspects import Finding
 
 _FIRST = ((1, 1), (1, 2), (2, 1), (2, 2), (3, 1), (3, 2), (2, 3))
-_NEXT = ((2, 2), (4, 2), (6, 1), (6, 2), (3, 4), (8, 2), (12, 1), (12, 2), (1, 12))
+_LARGER = ((4, 2), (6, 1), (6, 2), (12, 1), (1, 12), (8, 2), (3, 4), (12, 2))
 _STATES = (1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 11, 12, 13, 16, 24)
 _ACTIONS = (1, 1, 2, 2, 2, 2, 2, 2, 3, 3)
 _HORIZONS = (30, 200, 2000, 100_000)
+_LEAST_EFFORT = 5e-4
 
 
 class Search:
@@ -81,36 +84,29 @@ class Search:
         )
 
     def _schedule(self) -> Hunt:
-        hunter = self._hunter
-        for states, actions in _FIRST:
-            yield from hunter.sample(self._size(states, actions), 300)
-        for states, actions in (1, 1), (2, 2):
-            yield from hunter.aim_at_undefined(self._size(states, actions))
-            yield from hunter.aim_at_conclusion(self._size(states, actions))
-        for states in (1, 2, 3) if self.claim.hypotheses else ():
-            yield from hunter.sample(self._size(states, 2), 1000, tight=True)
-        for states, actions in _NEXT:
-            yield from hunter.sample(self._size(states, actions), 2000)
-        for horizon in _HORIZONS if self._has_naturals else ():
-            yield from hunter.sample(self._size(1 + (horizon < 1000), 2, horizon), 300)
+        hunter, any_hypotheses = self._hunter, bool(self.claim.hypotheses)
+        for pair in _FIRST:
+            yield from hunter.sample(self._size(*pair), 300)
+        long = [(1 + (n < 1000), 2, n) for n in _HORIZONS if self._has_naturals]
+        tight = partial(hunter.sample, tight=any_hypotheses)
+        yield from _shared(
+            (4, self._lane(hunter.sample, 1, [(2, 2), (3, 2), (2, 1), (2, 3), *long])),
+            (3, self._lane(hunter.sample, 0, _LARGER)),
+            (2, self._lane(tight, 0.9, [(2, 2), (1, 2), (3, 2)])),
+            (4, self._lane(partial(hunter.climb, generations=40), 1, [(2, 2), (1, 2), (3, 2)])),
+            (4, self._lane(partial(hunter.climb, generations=50), 0, [(12, 1), (5, 2)])),
+            (2, self._lane(hunter.aim_at_conclusion, 0.8, [(1, 1), (2, 2), (1, 2)])),
+            (0.5, self._lane(hunter.aim_at_undefined, 0.9, [(1, 1), (2, 2)])),
+        )
 
-        turns = [
-            (self._forever(lambda size: hunter.climb(size, 40), small=True), 4),
-            (self._forever(lambda size: hunter.climb(size, 60)), 4),
-            (self._forever(lambda size: hunter.sample(size, tight=self._rng.random() < 0.3)), 2),
-        ]
-        for turn in count():
-            for hunt, share in turns:
-                yield from islice(hunt, share)
-            if turn % 2:
-                aim = hunter.aim_at_undefined if turn % 6 == 1 else hunter.aim_at_conclusion
-                yield from aim(self._random_size(small=turn % 8 != 7))
-
-    def _forever(
-        self, hunt: Callable[[Size], Hunt], small: bool = False
-    ) -> Iterator[Finding | None]:
+    def _lane(
+        self, hunt: Callable[[Size], Hunt], small: float, first: Sequence[tuple[int, ...]]
+    ) -> Hunt:
+        """A hunt at some `first` sizes, then at random ones of which a share are `small`."""
+        for size in first:
+            yield from hunt(self._size(*size))
         while True:
-            yield from hunt(self._random_size(small))
+            yield from hunt(self._random_size(self._rng.random() < small))
             yield None
 
     def _random_size(self, small: bool) -> Size:
@@ -126,3 +122,15 @@ class Search:
 
     def _size(self, states: int, actions: int, horizon: int = 6) -> Size:
         return Size(states, actions, horizon).of(self.claim)
+
+
+def _shared(*hunts: tuple[float, Hunt]) -> Hunt:
+    """Endless hunts taking turns, so that their efforts are in the given proportions."""
+    used = [0.0] * len(hunts)
+    while True:
+        turn = used.index(min(used))
+        share, hunt = hunts[turn]
+        watch = Stopwatch()
+        found = next(hunt)
+        used[turn] += (watch.spent + _LEAST_EFFORT) / share
+        yield found

@@ -157,6 +157,8 @@ def _lower_in(term: Term, bindings: tuple[tuple[Var, _View], ...]) -> _View:
             return scope.get(term) or _make("var", term, [], _own(term))
         case Num():
             return _make("number", term.value, [], [])
+        case Op() if term.op in COMPARISONS:
+            return _comparison(term, scope)
         case Op():
             return _operation(term, [_lower(arg, scope) for arg in term.args])
         case Index():
@@ -177,8 +179,6 @@ def _lower_in(term: Term, bindings: tuple[tuple[Var, _View], ...]) -> _View:
 
 
 def _operation(term: Op, args: list[_View]) -> _View:
-    if term.op in COMPARISONS:
-        return _comparison(term, args)
     if term.op == "cast":
         return args[0]
     if term.op == "implies":
@@ -188,7 +188,13 @@ def _operation(term: Op, args: list[_View]) -> _View:
     return _pointwise("neg" if term.op == "not" else term.op, *args)
 
 
-def _comparison(term: Op, args: list[_View]) -> _View:
+def _comparison(term: Op, scope: _Scope) -> _View:
+    for i, side in enumerate(term.args):
+        match side, term.args[1 - i]:
+            case Op("sub", (x, y)), Num(value) if value == 0 and side.type.sort is Sort.REAL:
+                # Against zero, rounding error and slack would have no scale.
+                return _lower(Op(term.op, (y, x) if i else (x, y)), scope)
+    args = [_lower(arg, scope) for arg in term.args]
     left, right = reversed(args) if term.op in ("ge", "gt") else args
     relation = {"ge": "le", "gt": "lt", "ne": "eq"}.get(term.op, term.op)
     sort = term.args[0].type.sort
@@ -220,7 +226,10 @@ def _entry(term: Index, scope: _Scope) -> _View:
 def _binder(term: Binder, scope: _Scope) -> _View:
     labels = [_Label(next(_numbers), var.type.sort) for var in term.vars]
     ranges = [_make("range", None, [], [label]) for label in labels]
-    body = _lower(term.body, {**scope, **dict(zip(term.vars, ranges, strict=True))})
+    inner = {**scope, **dict(zip(term.vars, ranges, strict=True))}
+    if term.kind == "sum":
+        return _sum(term.body, inner, labels[0])
+    body = _lower(term.body, inner)
     if term.kind == "table":
         return body.renamed(dict(zip(labels, _own(term), strict=True)))
     reduced = _reduce(term.kind, body, labels[0])
@@ -228,6 +237,23 @@ def _binder(term: Binder, scope: _Scope) -> _View:
         return reduced
     bounds = [_lower(bound, scope) for bound in _upper_bounds(term)[:1]]
     return _pointwise("unbounded", reduced, *bounds, data=term.kind)
+
+
+def _sum(body: Term, scope: _Scope, label: _Label) -> _View:
+    """Sums of products are fused, and Σ T (R + γ V) is split so that Σ T R is computed once."""
+    if not (isinstance(body, Op) and body.op == "mul"):
+        return _reduce("sum", _lower(body, scope), label)
+    weight, value = body.args
+    if isinstance(value, Op) and value.op == "add":
+        sizes = [len(_lower(part, scope).labels) for part in value.args]
+        if sizes[0] != sizes[1]:
+            parts = (_sum(Op("mul", (weight, part)), scope, label) for part in value.args)
+            return _pointwise("add", *parts)
+    factors = _lower(weight, scope), _lower(value, scope)
+    if any(label not in factor.labels for factor in factors):
+        return _reduce("sum", _pointwise("mul", *factors), label)
+    rest = [other for other in _labels(*factors) if other != label]
+    return _make("dot", label.sort, [(factor, [label, *rest]) for factor in factors], rest)
 
 
 def _upper_bounds(quantifier: Binder) -> list[Term]:
@@ -283,6 +309,8 @@ def footprint(term: Term, states: int, actions: int, naturals: int, horizon: int
             inner = times * max(1, min(steps(node.edges[1].node), 10**9))
             repeats = {**repeats, **dict.fromkeys(node.data, inner)}
         own = times * prod(lengths[axis] for axis in node.axes)
+        if isinstance(node.data, Sort):
+            own *= lengths[node.data]
         return own + sum(visit(edge.node, repeats) for edge in node.edges)
 
     return visit(lower(term), {})

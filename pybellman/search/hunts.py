@@ -31,10 +31,10 @@ _RATIONALS = 3_000
 class Hunter:
     """Hunts on one claim, and counts what they tried."""
 
-    def __init__(self, claim: Claim, rng: np.random.Generator) -> None:
+    def __init__(self, claim: Claim, rng: np.random.Generator, plain: bool = False) -> None:
         self.claim = claim
         self.rng = rng
-        self.sampler = Sampler(claim, rng)
+        self.sampler = Sampler(claim, rng, plain)
         self.tried = 0
         self.met = 0
         self.most_states = 0
@@ -51,7 +51,7 @@ class Hunter:
         if count := self._count(size, 96, share=8):
             aimed = _aimed(self.claim, against)
             batch = self.sampler.meeting(size, count)
-            batch = repair(aimed, batch, int(self.rng.integers(1 << 16)), thorough=False)
+            batch = repair(aimed, batch, int(self.rng.integers(1 << 16)), effort=0.02)
             yield self._look(batch, size, aimed)
 
     def aim_at_conclusion(self, size: Size) -> Hunt:

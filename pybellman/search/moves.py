@@ -14,8 +14,10 @@ import numpy as np
 
 from pybellman.claims.terms import Term, Var
 from pybellman.claims.types import DET_POLICY, NAT
-from pybellman.search.arithmetic import Array, divide, solve
+from pybellman.search.arithmetic import Array, Exact, divide, solve
 from pybellman.search.batch import Batch
+from pybellman.search.effort import Stopwatch, charge, estimate
+from pybellman.search.graph import footprint
 
 _POLICY_ITERATIONS = 8
 _NEWTON_STEPS = 8
@@ -82,8 +84,9 @@ class Project:
     residuals: tuple[Term, ...]
     along: Term | None = None
 
-    def __call__(self, batch: Batch) -> Array:
-        """The proposed values."""
+    def __call__(self, batch: Batch, effort: float) -> Array:
+        """The proposed values, as far as it gets with about that much effort."""
+        watch = Stopwatch()
         arithmetic, result = batch.arithmetic, batch.values[self.var].copy()
         directions = self._directions(batch)
         step = arithmetic.number(1 if self.var.type == NAT else _PROBE)
@@ -104,7 +107,7 @@ class Project:
                 0
             )
             result[..., todo] = after
-            if not moving.any():
+            if not moving.any() or watch.spent > effort:
                 break
             arithmetic.limit_size(after, _MAX_BITS)
             if moving.mean() < 0.7:
@@ -116,11 +119,24 @@ class Project:
                 directions = self._directions(batch)
         return result
 
+    def cost(self, batch: Batch) -> float:
+        """About how much effort it takes for each model."""
+        ways = (
+            1
+            if self.along is not None
+            else min(batch.values[self.var].size // batch.size, _MAX_DIRECTIONS)
+        )
+        rows = sum(
+            footprint(r, batch.states, batch.actions, batch.naturals, 6) for r in self.residuals
+        )
+        return estimate(4 * (ways + 1) * rows + 8 * ways**3, isinstance(batch.arithmetic, Exact))
+
     def _step(self, batch: Batch, x: Array, ways: Array, excess: Array, slopes: Array) -> Array:
         """The least-squares solution of the linearised equations."""
         used = np.flatnonzero((slopes != 0).any(axis=(0, 2)))
         if not len(used):
             return x
+        charge(slopes, 20 + len(slopes))
         slopes, excess = slopes[:, used], excess[used]
         normal = np.einsum("irb,jrb->ijb", slopes, slopes)
         change = solve(batch.arithmetic, normal, (slopes * excess).sum(axis=1)[:, None])

@@ -11,10 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 
 from pybellman.claims.claim import Claim
+from pybellman.claims.conditions import defined
 from pybellman.claims.rewrite import free_vars, subterms
 from pybellman.claims.terms import (
     AMBIENT,
@@ -36,17 +38,22 @@ from pybellman.claims.vocabulary import call, unfold
 from pybellman.search.arithmetic import Exact, Mask, Undetermined
 from pybellman.search.batch import Batch
 from pybellman.search.constraints import SLACK, residuals
+from pybellman.search.effort import Stopwatch
+from pybellman.search.graph import footprint, lower
 from pybellman.search.moves import Assign, MakeGreedy, Move, Project
 
 _ROUNDS = 3
-_SPARE_PROJECTIONS = 3
 _MAX_ANCHORS = 3
 _SLACKS = (Fraction(1, 8), Fraction(1), Fraction(1, 1024), Fraction(1, 2**20))
 
 
+@lru_cache(256)
 def inputs(claim: Claim) -> tuple[Var, ...]:
-    """What search may choose."""
-    return (GAMMA, *claim.params) if claim.example else (GAMMA, T, R, *claim.params)
+    """What search may choose, leaving out what makes no difference to the claim."""
+    whole = conjunction(*claim.hypotheses, claim.conclusion)
+    used = lower(whole).free | lower(defined(whole)).free | {GAMMA}
+    model = (GAMMA,) if claim.example else (GAMMA, T, R)
+    return tuple(var for var in (*model, *claim.params) if var in used)
 
 
 def anchors(var: Var, claim: Claim, *terms: Term) -> list[Term]:
@@ -78,32 +85,33 @@ def well_typed(batch: Batch, var: Var) -> Mask:
 
 
 def repair(
-    claim: Claim, batch: Batch, variant: int = 0, *, thorough: bool = True, tight: bool = False
+    claim: Claim, batch: Batch, variant: int = 0, *, effort: float = 0.03, tight: bool = False
 ) -> Batch:
-    """The batch with as many models as possible meeting the hypotheses.
+    """The batch with more of its models meeting the hypotheses, after about so much effort.
 
     Variant 0 prefers the smallest changes; others try the moves in other orders. With `tight`, a
     policy is kept and the values are moved until it is only just greedy. Bounds are tight there.
     """
-    plan = _plan(claim)
-    for attempt in range(_ROUNDS if thorough and len(plan) > 1 else 1):
+    plan, watch = _plan(claim), Stopwatch()
+    for attempt in range(_ROUNDS if len(plan) > 1 else 1):
         slack = batch.arithmetic.number(_SLACKS[variant % len(_SLACKS)] / 128**attempt)
-        mender = _Mender(slack, len(plan) + _SPARE_PROJECTIONS if thorough else 2)
         for i, (hypothesis, moves) in enumerate(plan):
-            order = _rotated(moves, variant + attempt // 2 * 3, tight)
+            order = _rotated(moves, variant + attempt // 2 * 3, tight and not attempt)
             # In the middle round a move may break an earlier hypothesis, for the last to mend.
             keep = [] if attempt == 1 else [earlier for earlier, _ in plan[:i]]
+            share = (effort - watch.spent) / min(len(plan) - i, 2)
+            mender = _Mender(hypothesis, keep, slack, share if attempt else max(share, effort / 8))
             with suppress(Undetermined):
-                batch = mender.mend(batch, hypothesis, order, keep)
+                batch = mender.mend(batch, order)
     return batch
 
 
-def repairs(claim: Claim, batch: Batch) -> Iterator[Batch]:
+def repairs(claim: Claim, batch: Batch, effort: float = 0.03) -> Iterator[Batch]:
     """An exact model if it meets the hypotheses, or else its repairs."""
-    first = repair(claim, batch)
+    first = repair(claim, batch, effort=effort)
     yield first
-    if any(var.type in (POLICY, DET_POLICY) for var in _changed(batch, first)):
-        yield repair(claim, batch, tight=True)
+    if effort and any(var.type in (POLICY, DET_POLICY) for var in _changed(batch, first)):
+        yield repair(claim, batch, effort=effort, tight=True)
 
 
 def _changed(before: Batch, after: Batch) -> list[Var]:
@@ -122,36 +130,47 @@ def _rotated(moves: Sequence[Move], turn: int, tight: bool) -> list[Move]:
 
 @dataclass
 class _Mender:
-    slack: object
-    projections: int
-    """How many more to try. Contradictory hypotheses would otherwise run through every move."""
+    """Makes one hypothesis true, without breaking those that it must `keep`."""
 
-    def mend(
-        self, batch: Batch, hypothesis: Term, moves: Sequence[Move], keep: list[Term]
-    ) -> Batch:
-        todo = np.flatnonzero(batch[hypothesis] < 0)
+    hypothesis: Term
+    keep: Sequence[Term]
+    slack: object
+    effort: float
+
+    def mend(self, batch: Batch, moves: Sequence[Move]) -> Batch:
+        todo = np.flatnonzero(batch[self.hypothesis] < 0)
         changes = {}
-        rest = None
+        watch = Stopwatch()
         for move in moves:
             if len(todo) <= batch.size // 16:
                 break
+            count = len(todo)
             if isinstance(move, Project):
-                self.projections -= 1
-                if self.projections < 0:
-                    continue
-            rest = rest or batch.take(todo).replace({SLACK: np.full(len(todo), self.slack)})
+                left = self.effort - watch.spent
+                affordable = left / move.cost(batch)
+                count = min(count, ceil(affordable)) if affordable > 1 / 8 else 0
+            if not count:
+                continue
+            some = batch.take(todo[:count]).replace({SLACK: np.full(count, self.slack)})
             with suppress(Undetermined), np.errstate(all="ignore"):
-                moved = rest.replace({move.var: move(rest)})
-                good = well_typed(moved, move.var)
-                for prop in [hypothesis, *(h for h in keep if move.var in free_vars(h))]:
-                    if good.any():
-                        good &= (moved[prop] > 0) | (prop is not hypothesis and rest[prop] < 0)
-                if good.any():
+                new = move(some, 2 * left) if isinstance(move, Project) else move(some)
+                moved = some.replace({move.var: new})
+                good = np.flatnonzero(self._worked(move.var, some, moved))
+                if len(good):
                     if move.var not in changes:
                         changes[move.var] = batch.values[move.var].copy()
                     changes[move.var][..., todo[good]] = moved.values[move.var][..., good]
-                    todo, rest = todo[~good], None
+                    todo = np.delete(todo, good)
         return batch.replace(changes) if changes else batch
+
+    def _worked(self, var: Var, before: Batch, after: Batch) -> Mask:
+        good = well_typed(after, var)
+        if good.any():
+            good &= after[self.hypothesis] > 0
+        for other in self.keep:
+            if good.any() and var in free_vars(other):
+                good &= (after[other] > 0) | (before[other] < 0)
+        return good
 
 
 @lru_cache(256)
@@ -174,7 +193,7 @@ def _moves(claim: Claim, hypothesis: Term, earlier: Sequence[Term]) -> Iterator[
             for scores in _scores(claim, hypothesis):
                 yield MakeGreedy(var, scores, var in free_vars(scores))
     for var in movable:
-        if var.type.sort not in (Sort.REAL, Sort.NAT):
+        if var.type.sort not in (Sort.REAL, Sort.NAT) or _counts_steps(var, hypothesis):
             continue
         related = [h for h in earlier if var in free_vars(h)]
         rows = tuple(row for h in [hypothesis, *related] for row in residuals(h))
@@ -186,6 +205,11 @@ def _moves(claim: Claim, hypothesis: Term, earlier: Sequence[Term]) -> Iterator[
             lines.append(Project(var, rows, real(1)))
         free = Project(var, rows)
         yield from [*lines, free] if len(var.type.axes) > 2 else [free, *lines]
+
+
+def _counts_steps(var: Var, term: Term) -> bool:
+    """Whether a larger natural would mean more iterations, which Newton's method can't afford."""
+    return var.type.sort is Sort.NAT and footprint(term, 1, 1, 1, 1) != footprint(term, 1, 1, 1, 9)
 
 
 def _assignments(var: Var, hypothesis: Term) -> Iterator[Assign]:

@@ -18,17 +18,20 @@ from pybellman.claims.claim import Claim
 from pybellman.claims.instance import Instance
 from pybellman.claims.rewrite import subterms
 from pybellman.claims.terms import GAMMA, Num, R, T, Term, Var, conjunction
-from pybellman.claims.types import Sort
+from pybellman.claims.types import VALUE, Sort
 from pybellman.search.arithmetic import EXACT, FLOATING, Array
 from pybellman.search.batch import MORE_NATURALS, NATURALS, Batch
+from pybellman.search.effort import charge
 from pybellman.search.exact import to_instance
 from pybellman.search.repair import anchors, inputs, repair, well_typed
 
+_PLAIN_DISCOUNTS = (*[1 / 2] * 4, 1 / 3, 2 / 3, 1 / 4, 3 / 4, 9 / 10, 99 / 100, 9999 / 10000)
 _DISCOUNTS = (
-    *[1 / 2, 9 / 10, 99 / 100] * 3,
-    *(1 / 4, 1 / 3, 2 / 3, 3 / 4, 4 / 5, 19 / 20, 999 / 1000, 999 / 1000, 1 - 1e-4, 1 - 1e-6),
+    *_PLAIN_DISCOUNTS,
+    *(4 / 5, 9 / 10, 9 / 10, 19 / 20, 99 / 100, 99 / 100, 999 / 1000, 999 / 1000, 1 - 1e-6),
     *(1 / 10, 1 / 10, 1 / 100, 1e-3, 1e-6),
 )
+_EXTREME_DISCOUNTS = (1e-12, 1e-9, 1 - 1e-8, 1 - 1e-11)
 _SCALES = (*[1.0] * 24, 1 / 2, 1 / 10, 1e-2, 1e-3, 1e-6, 10, 10, 100, 1e3, 1e6)
 _NUDGES = (0, 0, 0, 1, 1, 1, 1 / 10, 1e-2, 1e-3, 1e-6, 1e-9)
 
@@ -53,40 +56,47 @@ class Size(NamedTuple):
 
 
 class Sampler:
-    """A seeded source of batches for one claim."""
+    """A seeded source of batches for one claim. A `plain` one draws only the simplest numbers."""
 
-    def __init__(self, claim: Claim, rng: np.random.Generator) -> None:
+    def __init__(self, claim: Claim, rng: np.random.Generator, plain: bool = False) -> None:
         self.claim = claim
         self.rng = rng
+        self.plain = plain
         self._anchors, self._constants = _landmarks(claim)
 
     def draw(self, size: Size, count: int) -> Batch:
         """Models that are valid but may not meet the hypotheses."""
-        example = self.claim.example
-        values: dict[Var, Array] = {}
-        if example:
-            for var, cube in ((T, example.T), (R, example.R)):
-                values[var] = np.repeat(np.array(cube, float)[..., None], count, axis=-1)
+        example, chosen = self.claim.example, inputs(self.claim)
         lengths = {Sort.STATE: size.states, Sort.ACTION: size.actions}
-        named = [c * k for c in self._constants[:4] for k in (1 / 16, 1, 2)]
+        named = [c * k for c in self._constants for k in (1 / 16, 1, 2)]
         common = np.where(self.chance(0.3, count), self.pick(named or [1], count), 1)
-        for var in inputs(self.claim):
+        # One state that the kernel may funnel into, and that tables and arguments may single out.
+        focus = self.rng.integers(size.states, size=count)
+        values: dict[Var, Array] = {}
+        for var in (GAMMA, T, R, *self.claim.params):
             shape = (*(lengths[axis] for axis in var.type.axes), count)
-            if var is GAMMA:
+            if example and var in (T, R):
+                cube = np.array(example.T if var is T else example.R, float)
+                values[var] = np.broadcast_to(cube[..., None], shape)
+            elif var not in chosen:
+                first = np.eye(shape[-2], 1) if var.type.stochastic else 0.0
+                values[var] = np.broadcast_to(first, shape)
+            elif var is GAMMA:
                 values[var] = self._discounts(count, size.horizon)
             elif var.type.stochastic:
-                values[var] = self._distributions(shape)
+                values[var] = self._distributions(shape, focus)
             elif var.type.sort is Sort.REAL:
-                values[var] = self._reals(shape) * common
+                values[var] = self._reals(shape, common, focus if var.type == VALUE else None)
             elif var.type.sort is Sort.NAT:
                 values[var] = self._naturals(count, size.horizon)
             else:
-                values[var] = self._choices(shape, lengths[var.type.sort])
-        if not example and size.states > 2:
+                values[var] = self._choices(shape, lengths[var.type.sort], focus)
+            charge(values[var], 12 * (var in chosen))
+        if T in chosen and size.states > 2:
             self._corridors(values)
         batch = Batch(FLOATING, size.states, size.actions, values, size.naturals)
         for var in self.claim.params:
-            if self._anchors[var]:
+            if var in chosen and self._anchors[var]:
                 batch = self._anchored(batch, var)
         return batch
 
@@ -103,90 +113,108 @@ class Sampler:
         """Independent events."""
         return np.asarray(self.rng.random(shape, np.float32) < p)
 
+    def _rarely(self, p: float, count: int) -> Array:
+        """The positions of a few models."""
+        return np.flatnonzero(self.chance(p, count))
+
     def _discounts(self, count: int, horizon: int) -> Array:
-        named = [c if c < 1 else 1 - 1 / c for c in self._constants[:4]]
+        if self.plain:
+            return self.pick(_PLAIN_DISCOUNTS, count)
+        named = [x for c in self._constants for x in ((c,) if c < 1 else (1 / c, 1 - 1 / c))]
         named += [1 - 1 / horizon] * (horizon > NATURALS)
         near = [x for c in named for x in (c, (1 + c) / 2, c / 2, 1 - (1 - c) / 1000, c * 0.999)]
-        edges = self.pick([*_DISCOUNTS, *(x for x in near if 0 < x < 1)], count)
-        return np.where(self.chance(0.25, count), self.rng.integers(1, 100, count) / 100, edges)
+        kinds = [
+            self.rng.integers(1, 100, count) / 100,
+            self.pick([x for x in near if 0 < x < 1] or _DISCOUNTS, count),
+            self.pick(_EXTREME_DISCOUNTS, count),
+        ]
+        luck = self.rng.random(count)
+        return np.select([luck < 0.2, luck < 0.4, luck < 0.41], kinds, self.pick(_DISCOUNTS, count))
 
     def _naturals(self, count: int, horizon: int) -> Array:
         spread = np.floor((horizon + 1) ** self.rng.random(count))
         return np.where(self.chance(0.3, count), spread, self.rng.integers(horizon + 1, size=count))
 
-    def _choices(self, shape: tuple[int, ...], options: int) -> Array:
+    def _choices(self, shape: tuple[int, ...], options: int, focus: Array) -> Array:
         """States or actions. A policy often takes one action everywhere."""
-        same = self.rng.integers(options, size=shape[-1])
-        return (
-            np.where(self.chance(0.3, shape[-1]), same, self.rng.integers(options, size=shape))
-            + 0.0
-        )
+        spread = self.rng.integers(options, size=shape)
+        return np.where(self.chance(0.3, shape[-1]), focus % options, spread) + 0.0
 
-    def _reals(self, shape: tuple[int, ...]) -> Array:
+    def _reals(self, shape: tuple[int, ...], common: Array, focus: Array | None) -> Array:
         """Small integers, often sparse or of one sign, then scaled or slightly perturbed."""
         count, entries = shape[-1], prod(shape[:-1])
-        width = self.pick((1, 1, 1, 2, 2, 3, 5, 10, 1000), count).astype(np.float32)
+        widths = (1, 1, 2) if self.plain else (0.5, 0.5, 1, 1, 1, 2, 2, 3, 5, 10, 1000)
+        width = self.pick(widths, count).astype(np.float32)
         x = np.floor(self.rng.random(shape, np.float32) * (2 * width + 1)) - width
-        x = np.where(self.chance(0.3, count), np.abs(x), x)
-        x *= self.chance(self.pick((1, 1, 1, 0.5, 0.2, 1.5 / entries), count), shape)
+        x = np.where(self.chance(0.25, count), np.abs(x), x)
+        x *= self.chance(self.pick((1, 1, 1, 1, 0.5, 0.2, 1.5 / entries), count), shape)
         for axis in range(len(shape) - 1):
-            constant = self.chance(0.6 if axis == 2 else 0.08, count)
-            x = np.where(constant, x.take([0], axis=axis), x)
-        named = [x for c in self._constants[:4] for x in (c, 2 * c)]
-        scale = self.pick([*_SCALES, *named], count) * self.pick((1, 1, 1, -1), count)
-        x = x * (scale * self.chance(0.92, count) / np.where(width == 1000, 1000, 1)) + 0.0
-        which = np.flatnonzero(self.chance(0.08, count))
+            which = self._rarely(0.6 if axis == 2 else 0.08, count)
+            x[..., which] = x.take([0], axis=axis)[..., which]
+        if focus is not None:
+            which = self._rarely(0.15, count)
+            x[..., which] = np.arange(entries)[:, None] == focus[which]
+        sign = self.pick((1, 1, 1, -1), count) * self.chance(0.9, count)
+        if self.plain:
+            return np.asarray(x * sign + 0.0)
+        named = [x for c in self._constants for x in (c, 2 * c)]
+        scale = self.pick([*_SCALES, *named], count) * common
+        scale *= np.select([width == 1000, width == 0.5], [1e-3, 2], 1)
+        x = x * (scale * sign) + 0.0
+        which = self._rarely(0.08, count)
         nudge = self.pick([*_NUDGES[6:], *(c / 4 for c in named if c < 0.1)], len(which))
         x[..., which] += nudge * self.rng.integers(-1, 2, (*shape[:-1], len(which)))
         return np.asarray(x)
 
+    def _distributions(self, shape: tuple[int, ...], focus: Array) -> Array:
+        """Rows that are deterministic, nearly so, sparse or dense. Kernels often have a pattern."""
+        *rows, n, count = shape
+        target = self.rng.integers(n, size=(*rows, 1, count))
+        if len(rows) == 2:
+            which = self._rarely(0.45, count)
+            here, own = np.arange(n)[:, None, None, None], target[..., which]
+            patterns = [here, focus[which], own[0], (here + own[0]) % n, own[:, :1]]
+            patterns += [np.minimum(here + 1, n - 1), np.minimum(here + own % 2, n - 1)]
+            pattern = np.choose(self.rng.integers(len(patterns), size=len(which)), patterns)
+            kept = self.chance(self.pick((0.5, 0.9, 1, 1), len(which)), own.shape)
+            target[..., which] = np.where(kept, pattern, own)
+        result = (np.arange(n)[:, None] == target).astype(float)
+        which = self._rarely(0.25 if self.plain else 0.55, count)
+        count, shape = len(which), (*shape[:-1], len(which))
+        levels = self.pick((1,) if self.plain else (1, 1, 2, 4, 9), count)
+        weights = np.ceil(self.rng.random(shape, np.float32) * levels)
+        weights *= self.chance(self.pick((0.5 / n, 1 / n, 0.5, 1, 1), count), shape)
+        main = self.pick((1,) if self.plain else (0.5, 1, 1, 1, 2, 3, 9, 99, 9999), count)
+        weights += result[..., which] * np.where(
+            (main < 1) & weights.any(-2, keepdims=True), 0, main
+        )
+        if len(rows) == 2:
+            weights = np.where(self.chance(0.06, count), weights[:, :1], weights)
+        result[..., which] = weights / weights.sum(axis=-2, keepdims=True)
+        return result
+
     def _corridors(self, values: dict[Var, Array]) -> None:
         """Turn some models into a long walk to a prize, with a small temptation to leave it."""
         n, actions, _, count = values[T].shape
-        which = np.flatnonzero(self.chance(0.12, count))
+        which = self._rarely(min(0.04 * n, 0.25), count)
         count, here = len(which), np.arange(n)[:, None, None]
         walks = np.arange(actions)[:, None] == self.rng.integers(actions, size=count)
-        away = np.choose(
-            self.rng.integers(3, size=count), [here, here * 0, np.maximum(here - 1, 0)]
-        )
+        ways_out = [here, here * 0, np.maximum(here - 1, 0)]
+        away = np.choose(self.rng.integers(3, size=count), ways_out)
         end = np.where(self.chance(0.7, count), n - 1, 0)
         target = np.where(walks, np.where(here < n - 1, here + 1, end), away)
         values[T][..., which] = target[:, :, None] == np.arange(n)[:, None]
-        prize = self.pick((1, 1, 10, 1000, -1), count) * (
-            here == n - 1 - self.rng.integers(2, size=count)
-        )
-        tempting = self.pick((0, 0, 0.01, 0.01, 1), count) * ~walks
-        values[R][..., which] = (prize * walks + tempting)[:, :, None]
-
-    def _distributions(self, shape: tuple[int, ...]) -> Array:
-        """Rows that are deterministic, nearly so, sparse or dense; kernels often form chains."""
-        *rows, n, size = shape
-        target = self.rng.integers(n, size=(*rows, 1, size))
-        if len(rows) == 2:
-            here = np.arange(n)[:, None, None, None]
-            forward = self.rng.integers(2, size=target.shape) | self.chance(0.5, size)
-            step = np.minimum(here + forward, n - 1)
-            kept = self.pick((0, 0, 0, 0, 0.5, 0.9, 1), size)
-            style = self.rng.integers(7, size=size)
-            step = np.select(
-                [style == 0, style == 1, style == 2], [here, target[0], target[0, 0]], step
-            )
-            step = np.where(style == 3, (here + target[0]) % n, step)
-            target = np.where(self.chance(kept, target.shape), step, target)
-        main = (np.arange(n)[:, None] == target) * self.pick((1, 1, 1, 2, 3, 9, 99, 9999), size)
-        density = self.pick((0, 0, 0, 0, 0.5 / n, 1 / n, 0.5, 1, 1), size)
-        weights = np.ceil(self.rng.random(shape, np.float32) * self.pick((1, 1, 2, 4, 9), size))
-        weights = main + weights * self.chance(density, shape)
-        weights = np.where(self.chance(0.03, size), 1.0, weights)
-        if len(rows) == 2:
-            weights = np.where(self.chance(0.06, size), weights[:, :1], weights)
-        return np.asarray(weights / weights.sum(axis=-2, keepdims=True))
+        if R in inputs(self.claim):
+            prize = self.pick((1, 1, 10, 1000, -1), count)
+            prize = prize * (here == n - 1 - self.rng.integers(2, size=count))
+            tempting = self.pick((0, 0, 0.01, 0.01, 1), count) * ~walks
+            values[R][..., which] = (prize * walks + tempting)[:, :, None]
 
     def _anchored(self, batch: Batch, var: Var) -> Batch:
         """Put an argument, in some of the models, at or near another part of the claim."""
         options, own, size = self._anchors[var], batch.values[var], batch.size
         anchor = batch[options[self.rng.integers(len(options))]]
-        nudge = self.pick(_NUDGES, size)
+        nudge = self.pick(_NUDGES[:6] if self.plain else _NUDGES, size)
         with np.errstate(all="ignore"):
             if var.type.stochastic:
                 rows = self.chance(self.pick((1, 0.5), size), (*own.shape[:-2], 1, size))
@@ -207,7 +235,7 @@ def _landmarks(claim: Claim) -> tuple[dict[Var, list[Term]], list[float]]:
     terms = (*claim.hypotheses, claim.conclusion)
     sizes = (abs(term.value) for term in subterms(*terms) if isinstance(term, Num))
     constants = [float(c) for c in dict.fromkeys(sizes) if 1e-30 < c < 1e30 and c not in (1, 2)]
-    return {var: anchors(var, claim, *terms) for var in claim.params}, constants
+    return {var: anchors(var, claim, *terms) for var in claim.params}, constants[:4]
 
 
 def rationalise(claim: Claim, batch: Batch, position: int, bits: int = 48) -> Batch:

@@ -1,7 +1,7 @@
 """Makes a counterexample small: fewest states, then fewest actions, then simplest numbers.
 
 Floating point screens many edits at once, and `confirm.judge` accepts each one that is kept.
-The effort is counted in operations, not seconds, so the result is repeatable.
+The effort is limited by the repeatable clock, so the result depends only on the seed.
 """
 
 from __future__ import annotations
@@ -12,21 +12,34 @@ from itertools import chain, product
 import numpy as np
 
 from pybellman.claims.claim import Claim
+from pybellman.claims.terms import GAMMA, R, T
 from pybellman.claims.types import NAT
-from pybellman.search.arithmetic import FLOATING, TIE, Mask
+from pybellman.search.arithmetic import FLOATING, TIE, Array
 from pybellman.search.batch import Batch
 from pybellman.search.confirm import Status, judge
-from pybellman.search.edits import Options, complexity, edited, local_edits, smaller, whole_edits
+from pybellman.search.edits import (
+    Options,
+    complexity,
+    edited,
+    local_edits,
+    smaller,
+    weight,
+    whole_edits,
+)
+from pybellman.search.effort import Stopwatch, charge
 from pybellman.search.exact import to_batch, to_instance
 from pybellman.search.hunts import Hunt, Hunter
-from pybellman.search.repair import inputs, repair, repairs
+from pybellman.search.repair import repairs
 from pybellman.search.sampling import Size
 from pybellman.search.suspects import Finding, parts
 
-_EFFORT = 6_000_000
-_OVERHEAD = 4_000
-_FLOATS_PER_RATIONAL = 100
-_SCREEN = 4_000_000
+# The effort for each stage.
+_DROPPING, _SEARCHING, _SIMPLIFYING, _UNTANGLING = 2.5, 0.35, 1.0, 0.3
+_REPAIR_EFFORT = 0.008
+_SCREENED_NUMBERS = 6_000_000
+_WHOLE_EDITS = 4
+_UGLY = 6.0
+"""The weight of a number, such as 12/7, that makes it worth looking for another model."""
 
 
 def shrink(claim: Claim, found: Finding, seed: int = 0) -> Finding:
@@ -42,109 +55,161 @@ class _Shrinker:
         self.status = found.status
         self.rng = rng
         self.best = to_batch(found.instance, claim.params)
-        self.effort = _EFFORT
+        self.watch = Stopwatch()
+        self.deadline = 0.0
+        self.repair_effort = 0.0
 
     def run(self) -> None:
-        if not self.claim.example:
+        self._begin(_UNTANGLING, 0)
+        scalars = [var for var in self.best.values if var is GAMMA or var.type == NAT]
+        self._apply(self._screened(local_edits(self.best, scalars)))
+        self._begin(_DROPPING, _REPAIR_EFFORT)
+        self._drop_states_and_actions()
+        self._search_smaller_sizes()
+        while True:
+            self._begin(_SIMPLIFYING, 0)
+            self._simplify()
+            size = self._size
+            self._begin(_SIMPLIFYING, 0)
             self._drop_states_and_actions()
-            self._search_smaller_sizes()
-        while self.effort > 0:
-            before = self.best
-            for options in whole_edits(self.best, inputs(self.claim)):
-                self._apply(self._screened([options]))
-            self._apply(self._screened(local_edits(self.best, inputs(self.claim))))
-            if not self.claim.example:
-                self._drop_states_and_actions()
-            if self.best is before:
+            if self._size == size:
                 break
+        if self._ugly:
+            self._begin(_UNTANGLING, 0)
+            self._start_afresh()
+        if self.claim.hypotheses:
+            self._begin(_UNTANGLING * (2 if self._ugly else 0.2), _REPAIR_EFFORT)
+            self._simplify()
 
+    def _begin(self, effort: float, repair_effort: float) -> None:
+        self.deadline, self.repair_effort = self.watch.spent + effort, repair_effort
+
+    @property
+    def _ugly(self) -> bool:
+        return any(weight(x) > _UGLY for table in self.best.values.values() for x in table.flat)
+
+    @property
+    def _running(self) -> bool:
+        return self.watch.spent < self.deadline
+
+    @property
     def _size(self) -> Size:
-        naturals = (x.max() for var, x in self.best.values.items() if var.type == NAT)
-        return Size(self.best.states, self.best.actions, max(6, *map(int, naturals), 0))
-
-    def _cost(self) -> int:
-        return parts(self.claim).exact_cost(self._size())
+        naturals = (int(x.max()) for var, x in self.best.values.items() if var.type == NAT)
+        return Size(self.best.states, self.best.actions, max([6, *naturals]))
 
     def _accept(self, candidate: Batch) -> bool:
-        if self.effort <= 0:
-            return False
-        for repaired in repairs(self.claim, candidate):
-            self.effort -= self._cost() + _OVERHEAD
-            simpler = complexity(repaired) < complexity(self.best)
-            if (
-                simpler
-                and judge(self.claim, to_instance(repaired, self.claim.params)) is self.status
-            ):
-                self.best = repaired
-                return True
+        for repaired in repairs(self.claim, candidate, self.repair_effort) if self._running else ():
+            if complexity(repaired) < complexity(self.best):
+                instance = to_instance(repaired, self.claim.params)
+                if judge(self.claim, instance) is self.status:
+                    self.best = repaired
+                    return True
         return False
 
     def _drop_states_and_actions(self) -> None:
-        while self.effort > 0:
+        while self._running and not self.claim.example:
             groups: dict[int, list[Batch]] = {}
             for candidate in smaller(self.best, self.rng):
                 groups.setdefault(candidate.states, []).append(candidate)
             if not any(
                 self._accept(group[i])
                 for group in groups.values()
-                for i in np.flatnonzero(self._promising(group))[:8]
+                for i in self._promising(group)[:6]
             ):
                 return
 
     def _search_smaller_sizes(self) -> None:
         """A smaller counterexample may look nothing like this one."""
-        hunter = Hunter(self.claim, self.rng)
-        states, actions, horizon = self._size()
-        for pair in product(range(1, min(states, 3) + 1), range(1, max(actions, 2) + 1)[:3]):
-            if pair < (states, actions) and self._adopt(hunter.sample(Size(*pair, horizon), 600)):
+        hunter, watch = Hunter(self.claim, self.rng), Stopwatch()
+        states, actions, horizon = self._size
+        for pair in product(range(1, min(states, 3) + 1), range(1, min(max(actions, 2), 3) + 1)):
+            hunt = hunter.sample(Size(*pair, horizon), 600)
+            if pair < (states, actions) and self._adopt(hunt, watch):
                 break
-        while self.effort > 0:
-            states, actions, horizon = self._size()
-            nearby = Size(states - 1, max(actions, 2), horizon), Size(states, actions - 1, horizon)
+        while True:
+            states, actions, horizon = self._size
+            nearby = Size(states, actions - 1, horizon), Size(states - 1, max(actions, 2), horizon)
             hunts = (
                 chain(hunter.sample(size), hunter.climb(size, min(30, 4 * size.states)))
                 for size in nearby
                 if size.states * size.actions > 2
             )
-            if not any(map(self._adopt, hunts)):
+            if not any(self._adopt(hunt, watch) for hunt in hunts):
+                return
+
+    def _adopt(self, hunt: Hunt, watch: Stopwatch) -> bool:
+        if watch.spent >= _SEARCHING or self.claim.example:
+            return False
+        for found in hunt:
+            if found and found.status is self.status:
+                self.best = to_batch(found.instance, self.claim.params)
+                self._drop_states_and_actions()
+                return True
+            if watch.spent >= _SEARCHING:
+                break
+        return False
+
+    def _simplify(self) -> None:
+        inputs = [var for var in self.best.values if not (self.claim.example and var in (T, R))]
+        while self._running:
+            before = self.best
+            for _ in range(_WHOLE_EDITS):
+                places = self._screened(whole_edits(self.best, inputs))
+                edits = (edited(self.best, [edit]) for options in places for edit in options[:8])
+                simpler = [x for x in edits if complexity(x) < complexity(self.best)]
+                if not any(map(self._accept, sorted(simpler, key=complexity)[:8])):
+                    break
+            self._apply(self._screened(local_edits(self.best, inputs)))
+            if self.best is before:
                 break
 
-    def _adopt(self, hunt: Hunt) -> bool:
-        found = next((x for x in hunt if x and x.status is self.status), None)
-        if found:
-            self.best = to_batch(found.instance, self.claim.params)
-            self._drop_states_and_actions()
-        return found is not None
+    def _start_afresh(self) -> None:
+        """Ties lock numbers together, so that no one edit helps. Plain numbers may do as well."""
+        hunter, size, ugly = Hunter(self.claim, self.rng, plain=True), self._size, self.best
+        hunts = hunter.sample(size), hunter.sample(size, tight=True), hunter.aim_at_conclusion(size)
+        for found in chain(*hunts) if self._running else ():
+            if found and found.status is self.status:
+                self.best = to_batch(found.instance, self.claim.params)
+                self._simplify()
+                self.best = min(ugly, self.best, key=complexity)
+            if self.best is not ugly or not self._running:
+                return
 
-    def _promising(self, candidates: Sequence[Batch]) -> Mask:
-        """Which candidates, all of one size, may still break the claim."""
-        first, statement = candidates[0], parts(self.claim)
-        self.effort -= len(candidates) * self._cost() // _FLOATS_PER_RATIONAL
+    def _promising(self, candidates: Sequence[Batch]) -> list[int]:
+        """Which candidates, all of one size, may still break the claim, the likeliest first."""
         try:
-            values = {
-                var: np.concatenate([c.values[var] for c in candidates], axis=-1).astype(float)
-                for var in first.values
-            }
+            truth, reference = self._truths(candidates), self._truths([self.best])[0]
         except OverflowError:
-            return np.ones(len(candidates), bool)
-        batch = repair(
-            self.claim, Batch(FLOATING, first.states, first.actions, values, self._size().naturals)
-        )
-        if self.status is Status.UNDEFINED:
-            return np.asarray(~(batch[statement.defined] > TIE))
-        return ~((batch[statement.premise] < -TIE) | (batch[statement.conclusion] > TIE))
+            return list(range(len(candidates)))
+        # Where rounding hides the fault in the best so far, it may hide it in these too.
+        limit = 0 if reference <= 0 else TIE if reference <= TIE else np.inf
+        return [int(i) for i in np.argsort(truth, kind="stable") if truth[i] <= limit]
+
+    def _truths(self, candidates: Sequence[Batch]) -> Array:
+        """In floating point, the truth of what should be false. Infinite outside the hypotheses."""
+        first, statement = candidates[0], parts(self.claim)
+        values = {}
+        for var, x in first.values.items():
+            values[var] = np.concatenate([c.values[var] for c in candidates], -1).astype(float)
+            charge(x, len(candidates))
+        floats = Batch(FLOATING, first.states, first.actions, values, self._size.naturals)
+        goal = statement.defined if self.status is Status.UNDEFINED else statement.conclusion
+        truth = np.full(len(candidates), np.inf)
+        for batch in repairs(self.claim, floats, self.repair_effort):
+            excluded = self.status is Status.VIOLATED and batch[statement.premise] < -TIE
+            truth = np.minimum(truth, np.where(excluded, np.inf, np.nan_to_num(batch[goal])))
+        return truth
 
     def _screened(self, places: Sequence[Options]) -> list[Options]:
         """The options that pass on their own."""
         flat = [(i, edit) for i, options in enumerate(places) for edit in options]
         kept: dict[int, Options] = {}
-        chunk = max(1, _SCREEN // self._cost())
+        chunk = max(1, _SCREENED_NUMBERS // parts(self.claim).cost(self._size))
         for start in range(0, len(flat), chunk):
-            if self.effort <= 0:
+            if not self._running:
                 break
             group = flat[start : start + chunk]
-            passed = self._promising([edited(self.best, [edit]) for _, edit in group])
-            for position in np.flatnonzero(passed):
+            for position in sorted(self._promising([edited(self.best, [e]) for _, e in group])):
                 kept.setdefault(group[position][0], []).append(group[position][1])
         return list(kept.values())
 

@@ -11,6 +11,7 @@ from pybellman.claims.claim import Claim
 from pybellman.claims.conditions import defined
 from pybellman.claims.instance import Instance
 from pybellman.claims.terms import Term, conjunction
+from pybellman.claims.types import NAT
 from pybellman.search.arithmetic import TIE, Array
 from pybellman.search.batch import Batch
 from pybellman.search.confirm import Status, judge
@@ -70,10 +71,14 @@ def suspects(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) ->
     undefined = batch[statement.defined] < 0
     truth = np.where(met & ~undefined, batch[statement.conclusion], np.inf)
 
+    # Exact iteration is slow, so of the clear violations those with few steps come first.
+    steps = sum(x for var, x in batch.values.items() if var.type == NAT)
+    order = np.where(truth < -TIE, truth + steps // 20, truth)
+
     def some(which: Array, count: int) -> list[int]:
         """Alternately the most promising, and any."""
         positions = np.flatnonzero(which)
-        ranked = positions[np.argsort(truth[positions], kind="stable")][:count]
+        ranked = positions[np.argsort(order[positions], kind="stable")][:count]
         pairs = zip(ranked, rng.permutation(positions), strict=False)
         return [int(position) for pair in pairs for position in pair][:count]
 
