@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,16 @@ class InputError(PybellmanError, ValueError):
             lines += _excerpt(self.where.text, self.where.column)
         if self.hint:
             lines.append(f"hint: {self.hint}")
-        return "\n".join(lines)
+        return printable("\n".join(lines))
 
 
 class ToolError(PybellmanError):
     """A tool that the job needs is missing or failed."""
+
+
+def printable(text: str) -> str:
+    """Text without the characters that would drive a terminal."""
+    return _CONTROL.sub("\ufffd", text)
 
 
 def _excerpt(text: str, column: int | None, width: int = 120) -> list[str]:

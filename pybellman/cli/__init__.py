@@ -7,7 +7,10 @@ from typing import Any
 import click
 
 from pybellman.cli.check import check
+from pybellman.cli.grade import grade
+from pybellman.cli.handout import autograder, handout, hint
 from pybellman.cli.setup import setup
+from pybellman.cli.solve import solve
 from pybellman.cli.verify import verify
 from pybellman.errors import PybellmanError
 
@@ -36,6 +39,11 @@ def main() -> None:
     """
 
 
+main.add_command(autograder)
 main.add_command(check)
+main.add_command(grade)
+main.add_command(handout)
+main.add_command(hint)
 main.add_command(setup)
+main.add_command(solve)
 main.add_command(verify)

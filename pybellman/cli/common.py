@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -17,6 +18,14 @@ seed_option = click.option(
     metavar="N",
     default=0,
     help="Seed for random search. The same seed gives the same run.",
+)
+course_option = click.option(
+    "--course",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A course file that chooses the exercises and their points.",
+)
+style_option = click.option(
+    "--style", metavar="NAME", help="The code exercises' signatures: arena, britz or cs234."
 )
 
 

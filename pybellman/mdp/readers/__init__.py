@@ -2,6 +2,7 @@
 
 - `spreadsheet` reads CSV, `documents` JSON and `.npz`, and `environments` Gymnasium.
 - `columns` turns rows of text into a model, and `spelling` reads numbers as people write them.
+- `answers` reads policies and values.
 """
 
 from __future__ import annotations
@@ -16,9 +17,8 @@ from pybellman.mdp.examples import EXAMPLES, GRIDWORLD
 from pybellman.mdp.model import MDP
 from pybellman.mdp.numbers import Number, discount
 from pybellman.mdp.readers import environments
+from pybellman.mdp.readers.files import blamed_on
 from pybellman.mdp.readers.options import required
-
-FILE_BYTES = 2 << 30
 
 _KINDS = f"a model is a .csv, .json or .npz file, gym:ENV_ID, {' or '.join(EXAMPLES)}"
 
@@ -37,18 +37,8 @@ def load_model(source: str | os.PathLike[str], gamma: Number | None = None) -> M
         gamma = 1 if gamma is None and example is GRIDWORLD else required(gamma)
         T, R = np.array(example.T), np.array(example.R)
         return MDP.from_arrays(T, R, gamma, states=example.states, actions=example.actions)
-    path = Path(name)
-    try:
-        if path.stat().st_size > FILE_BYTES:
-            raise InputError(f"the file is larger than {FILE_BYTES >> 30} GB")
-        return _read(path, gamma)
-    except OSError as error:
-        raise InputError(error.strerror or str(error), Location(name), _KINDS) from None
-    except UnicodeError:
-        hint = 'save it as UTF-8; spreadsheets call that "CSV UTF-8"'
-        raise InputError("the file is not UTF-8 text", Location(name), hint) from None
-    except InputError as error:
-        raise InputError(error.cause, error.where or Location(name), error.hint) from None
+    with blamed_on(Path(name), _KINDS):
+        return _read(Path(name), gamma)
 
 
 def _read(path: Path, gamma: Number | None) -> MDP:

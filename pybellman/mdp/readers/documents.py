@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,10 +11,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pybellman.errors import InputError, Location
+from pybellman.errors import InputError
 from pybellman.mdp.model import MDP, ModelError
 from pybellman.mdp.numbers import Number
 from pybellman.mdp.readers.columns import REQUIRED, build, column_name
+from pybellman.mdp.readers.files import parse_json, without_repeats
 from pybellman.mdp.readers.options import required
 
 ARRAY_BYTES = 8 << 30
@@ -27,14 +26,7 @@ _KEYS = {"γ": "gamma", "discount": "gamma", "p": "t", "transitions": "outcomes"
 
 def read_json(path: Path, gamma: Number | None) -> MDP:
     """The model in a JSON file. Its decimals are exact. A counterexample's JSON is a model too."""
-    text = path.read_text(encoding="utf-8-sig")
-    try:
-        document = json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=_object)
-    except json.JSONDecodeError as error:
-        where = Location(str(path), error.lineno, error.colno)
-        raise InputError(f"not valid JSON: {error.msg}", where) from None
-    except RecursionError:
-        raise InputError("the JSON is nested too deeply") from None
+    document = parse_json(path)
     fields = _by_key(document) if isinstance(document, dict) else {"outcomes": document}
     if gamma is None and fields.get("gamma") is not None:
         gamma = str(fields["gamma"])
@@ -50,17 +42,11 @@ def read_json(path: Path, gamma: Number | None) -> MDP:
     return _from_columns({key: [x.get(key) for x in records] for key in titles}, gamma)
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise InputError(f"an object has the key {repeated!r} twice")
-    return found
-
-
 def _by_key(fields: Mapping[str, Any]) -> dict[str, Any]:
     keys = (key.strip().lower() for key in fields)
-    return _object([(_KEYS.get(key, key), x) for key, x in zip(keys, fields.values(), strict=True)])
+    return without_repeats(
+        [(_KEYS.get(key, key), x) for key, x in zip(keys, fields.values(), strict=True)]
+    )
 
 
 def read_npz(path: Path, gamma: Number | None) -> MDP:
