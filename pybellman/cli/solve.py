@@ -46,7 +46,8 @@ def solve(model: str, gamma: str | None, as_json: bool, symbolic: bool, **option
     from pybellman.cli.solve_run import Request, answer, draw
     from pybellman.mdp.readers import load_model
 
-    request = Request(**options | {"grid": _shape(options["grid"])})
+    options["grid"] = _shape(options["grid"])
+    request = Request(**options)
     if request.plot and request.plot.exists():
         raise InputError("this file exists", Location(str(request.plot)), "choose another name")
     if symbolic:

@@ -23,7 +23,7 @@ _SHOWN_STATES = 100
 def answer_json(m: MDP, found: Answer) -> dict[str, Any]:
     """The documented form. Terminal states have a value and no action."""
     solution = found.solution
-    document = {
+    document: dict[str, Any] = {
         "values": _values(m, solution.values),
         "policy": None if found.evaluated else _policy(m, solution.policy),
         "error_bound": float(solution.error_bound),
@@ -110,8 +110,8 @@ def _table(document: dict[str, Any]) -> str:
     if document["policy"] is not None:
         columns.append(("action", document.get("optimal_actions", document["policy"])))
     q = document.get("q", {})
-    for action in dict.fromkeys(a for s in states for a in q.get(s, ())):
-        columns.append((f"Q({action})", {s: q[s].get(action, "") for s in states}))
+    actions = dict.fromkeys(a for s in states for a in q.get(s, ()))
+    columns += [(f"Q({a})", {s: q[s].get(a, "") for s in states}) for a in actions]
     rows = [["state", *(title for title, _ in columns)]]
     rows += [[str(s), *(cell(column.get(s, "")) for _, column in columns)] for s in states]
     hidden = len(document["values"]) - len(states)

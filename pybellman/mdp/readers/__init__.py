@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pybellman.errors import InputError, Location
+from pybellman.errors import InputError
 from pybellman.mdp.examples import EXAMPLES, GRIDWORLD
 from pybellman.mdp.model import MDP
 from pybellman.mdp.numbers import Number, discount
