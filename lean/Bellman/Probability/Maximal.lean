@@ -47,7 +47,8 @@ theorem exists_firstReaches {c : K} {ω : Nat → Ω} {t : Nat} (ht : c ≤ V (h
 
 omit [Fintype Ω] in
 /-- A history that extends `h` properly extends `h` by some next outcome. -/
-theorem exists_cons_suffix {h g : List Ω} (hsuffix : h <:+ g) (hne : h ≠ g) : ∃ o, o :: h <:+ g := by
+theorem exists_cons_suffix {h g : List Ω} (hsuffix : h <:+ g) (hne : h ≠ g) :
+    ∃ o, o :: h <:+ g := by
   obtain ⟨later, rfl⟩ := hsuffix
   rcases List.eq_nil_or_concat later with rfl | ⟨rest, o, rfl⟩
   · exact absurd rfl hne
@@ -153,7 +154,8 @@ private theorem budgeted_eq {v : List Ω → K} {c : K} {h : List Ω} (hh : accu
 along which `v` is summable. -/
 theorem almostSurely_bounded_of_drift [Archimedean K] (hP : IsProcess P) {v : List Ω → K}
     (hV : ∀ h, 0 ≤ V h) (hv : ∀ h, 0 ≤ v h) (hstep : ∀ h, ∑ o, P h o * V (o :: h) ≤ V h + v h) :
-    AlmostSurely P fun ω => Summable (fun t => v (history ω t)) → ∃ b, ∀ t, V (history ω t) ≤ b := by
+    AlmostSurely P fun ω =>
+      Summable (fun t => v (history ω t)) → ∃ b, ∀ t, V (history ω t) ≤ b := by
   have hsuper (c : Nat) : IsNonnegSupermartingale P (budgeted V v c) := by
     refine ⟨fun h => ?_, fun h => ?_⟩
     · have := natCast_nonneg (K := K) c

@@ -141,6 +141,20 @@ theorem qLearning_converges (hμ : IsDist μ) (hπ : ∀ h, IsPolicy (π h))
   refine htsitsiklis.mono fun ω hconverges hsteps => ?_
   exact M.tendsto_qLearning_of_pairIterate (hconverges fun p => robbinsMonro_pairStep (hsteps p))
 
+/-- A second proof, without the hardest part of Theorem 6.1: the tables are bounded on any path. -/
+example (hμ : IsDist μ) (hπ : ∀ h, IsPolicy (π h)) (hα : ∀ h s a, 0 ≤ α h s a ∧ α h s a ≤ 1)
+    (Q₀ : S → A → K) :
+    AlmostSurely (M.run μ π) fun ω => (∀ p, RobbinsMonro (stepSizes α ω p)) →
+      Tendsto (fun t => M.qLearning α Q₀ (history ω t) (ω t).1) M.optimalQ := by
+  have hbounded : ∀ h, ‖M.pairIterate α Q₀ h‖ ≤ max ‖Q₀‖ (M.rmax / (1 - M.γ))
+    | [] => le_trans (le_of_eq (norm_pair Q₀)) (le_max_left _ _)
+    | (s, _) :: h => le_trans (le_of_eq (norm_pair _)) (M.norm_qLearning_le hα Q₀ h s)
+  have hform := M.isStochasticApproximation_qLearning μ hπ hα Q₀
+  refine (hform.tendsto_of_bounded (M.isProcess_run hμ hπ) M.contracting_pairOperator
+    M.pairOperator_optimalQ).mono fun ω hconverges hsteps => ?_
+  exact M.tendsto_qLearning_of_pairIterate <|
+    hconverges ⟨_, fun _ => hbounded _⟩ fun p => robbinsMonro_pairStep (hsteps p)
+
 /-- When the transitions are deterministic there is no noise, so `∑ α² < ∞` is not needed. -/
 theorem qLearning_converges_of_deterministic (hT : ∀ s a t, M.T s a t = 0 ∨ M.T s a t = 1)
     (hμ : IsDist μ) (hπ : ∀ h, IsPolicy (π h)) (hα : ∀ h s a, 0 ≤ α h s a ∧ α h s a ≤ 1)
