@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pybellman.mdp.model import MDP, MOST_OUTCOMES, ModelError, Names
-from pybellman.mdp.numbers import Flags, Floats, Numbers, Table, row_error
+from pybellman.mdp.numbers import INPUT_ERROR, Flags, Floats, Numbers, Table, expectation, row_error
 
 _AXIS_HINT = "index it [state, action, next state]: T.transpose(1, 0, 2) does that"
 
@@ -163,11 +163,10 @@ def _finish(draft: _Draft, gamma: Fraction, sums: Floats | None = None) -> MDP:
         p, next_state = p.take(kept), next_state[kept]
         rewards = rewards.take(kept) if draft.rewards_by_outcome else rewards
 
-    reward, excess = rewards.floats, 0.0
+    width = int((first_outcome[1:] - first_outcome[:-1]).max())
+    reward, reward_error = rewards.floats, (1.01 * INPUT_ERROR, 0.0)
     if draft.rewards_by_outcome:
-        reward = np.add.reduceat(p.floats * rewards.floats, first_outcome[:-1])
-        largest = np.maximum.reduceat(np.abs(rewards.floats), first_outcome[:-1])
-        excess = max(0.0, float((largest - np.abs(reward)).max()))
+        reward, reward_error = expectation(p.floats, reward, first_outcome, row_error(miss, width))
 
     S, A = len(draft.states), len(draft.actions)
     if draft.pairs is None:
@@ -175,7 +174,6 @@ def _finish(draft: _Draft, gamma: Fraction, sums: Floats | None = None) -> MDP:
     else:
         first_pair = np.searchsorted(draft.pairs, np.arange(S + 1) * A).astype(np.int32)
         uneven_actions = (draft.pairs % A).astype(np.int32)
-    width = int((first_outcome[1:] - first_outcome[:-1]).max())
     return MDP(
         states=draft.states,
         actions=draft.actions,
@@ -189,7 +187,7 @@ def _finish(draft: _Draft, gamma: Fraction, sums: Floats | None = None) -> MDP:
         reward=reward,
         width=width,
         row_error=row_error(miss, width),
-        reward_excess=excess,
+        reward_error=reward_error,
         uneven_actions=uneven_actions,
     )
 

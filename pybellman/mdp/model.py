@@ -22,8 +22,6 @@ from numpy.typing import ArrayLike
 
 from pybellman.errors import InputError
 from pybellman.mdp.numbers import (
-    INPUT_ERROR,
-    UNIT,
     Flags,
     Floats,
     Ints,
@@ -86,8 +84,8 @@ class MDP:
     """The most outcomes that a pair has."""
     row_error: float
     """A bound on the total distance between a pair's probabilities and the exact ones."""
-    reward_excess: float
-    """The most by which an outcome's absolute reward exceeds that of its pair."""
+    reward_error: tuple[float, float]
+    """An expected reward r is within `reward_error[0] * |r| + reward_error[1]` of the exact one."""
     uneven_actions: Ints | None
     """Each pair's action, unless every state has every action."""
 
@@ -210,18 +208,21 @@ class MDP:
             reward = np.add.reduceat(given * reward, starts[:-1])
         return Exact(given, reward)
 
-    def reward_error(self, size: Any) -> Any:
-        """How far an expected reward of at most this size can be from the exact one."""
-        if not self.rewards_by_outcome:
-            return 1.01 * INPUT_ERROR * size
-        relative = self.row_error + INPUT_ERROR + (self.width + 1) * UNIT
-        return 1.01 * relative * (size + self.reward_excess)
-
     def actions_of(self, pairs: Table) -> Table:
         """The actions of one pair for each state. Terminal states have -1 in both."""
         if self.uneven_actions is None:
             return np.subtract(pairs, self.first_pair[:-1], dtype=np.intp)
         return np.where(pairs < 0, -1, self.uneven_actions[pairs]).astype(np.intp)
+
+    def outcome_rewards(self) -> Numbers:
+        """Each outcome's reward."""
+        return self.rewards if self.rewards_by_outcome else self.rewards.take(self.outcome_pair)
+
+    def by_action(self, by_pair: Table, missing: Any) -> Table:
+        """One entry for each pair as a table `[s, a]`, with `missing` where s lacks a."""
+        table = np.full((self.num_states, self.num_actions), missing, dtype=by_pair.dtype)
+        table[self.pair_state, self.pair_action] = by_pair
+        return table
 
     def describe(self, pair: int) -> str:
         """A pair in words, for messages."""

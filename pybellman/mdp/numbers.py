@@ -119,6 +119,19 @@ def row_error(miss: float, width: int) -> float:
     return 1.01 * (_ROW_FACTOR * exact_miss + _ROW_FLOOR + INPUT_ERROR)
 
 
+def expectation(
+    weights: Floats, terms: Floats, starts: Ints, error: float
+) -> tuple[Floats, tuple[float, float]]:
+    """Each row's weighted mean, with its relative and absolute error.
+
+    `error` is the weights' `row_error`. As that is over twice the rounding of a row's sum and of
+    its terms, a mean is off by at most 1.5 times `error` times its largest term.
+    """
+    mean = np.add.reduceat(weights * terms, starts[:-1])
+    excess = (np.maximum.reduceat(np.abs(terms), starts[:-1]) - np.abs(mean)).max()
+    return mean, (1.5 * error, 1.5 * error * max(0.0, float(excess)))
+
+
 def discount(gamma: Number) -> Fraction:
     """The discount that a user's γ stands for."""
     if not 0 <= _to_float(gamma) <= 1 or (exact := rational(gamma)) > 1:
@@ -168,7 +181,7 @@ class Numbers:
         """An entry as the user gave it."""
         if self.table is None or self.codes is None:
             return repr(float(self.floats[row]))
-        return str(self.table[self.codes[row]])
+        return str(self.table[int(self.codes[row])])
 
     def rationals(self) -> Table:
         """The column as gmpy2 rationals, by rules 1 and 2."""
@@ -176,6 +189,11 @@ class Numbers:
         distinct, places = np.unique(keys, return_inverse=True)
         entries = distinct if self.table is None else np.asarray(self.table)[distinct]
         return objects([fast_rational(entry) for entry in entries.tolist()])[places]
+
+
+def fractions(rationals: Table) -> Table:
+    """An array of gmpy2 rationals as one of `Fraction`s."""
+    return objects([fraction(x) for x in rationals.flat]).reshape(rationals.shape)
 
 
 def objects(entries: Sequence[Any]) -> Table:

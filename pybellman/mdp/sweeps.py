@@ -1,0 +1,149 @@
+"""The compiled kernels of `pybellman.mdp.fast`.
+
+A `model` is `(first_pair, first_outcome, next_state, probability, reward, gamma)`, and `rows` are
+a policy's `(first, next_state, weight, reward)` by state, with γ in the weights. Indices are
+unsigned, which spares a test for negative ones. Value vectors have a last entry, 0, for the end.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from pybellman.mdp.numbers import Floats, Table
+
+Arrays = tuple[Any, ...]
+_ONE = np.uint64(1)
+
+
+def backup(model: Arrays, values: Floats, backed: Floats, policy: Table) -> tuple[float, ...]:
+    """Write B V and a greedy policy. Gives the range of B V − V, and the norm of V."""
+    first_pair, first_outcome, next_state, probability, reward, gamma = model
+    low, high, size, check = math.inf, -math.inf, 0.0, 0.0
+    for s in range(len(policy)):
+        best, choice = -math.inf, -1
+        for pair in _span(first_pair, s):
+            q = reward[pair] + gamma * _dot(first_outcome, next_state, probability, pair, values)
+            if q > best:
+                best, choice = q, np.int64(pair)
+        backed[s], policy[s] = best if first_pair[s] < first_pair[s + 1] else 0.0, choice
+        change = backed[s] - values[s]
+        low, high, size = min(low, change), max(high, change), max(size, abs(values[s]))
+        check += change
+    return (low, high, size) if abs(check) < math.inf else (math.nan, math.nan, math.nan)
+
+
+def sweep(model: Arrays, values: Floats, policy: Table, backwards: bool) -> float:
+    """Back up each state in place, in turn. Gives the largest change."""
+    size, change = len(policy), 0.0
+    for i in range(size):
+        s = size - 1 - i if backwards else i
+        best, policy[s] = _settle(model, s, values)
+        change = max(change, abs(best - values[s]))
+        values[s] = best
+    return change
+
+
+def sweep_if_acyclic(model: Arrays, values: Floats, policy: Table, marks: Table) -> bool:
+    """Back up each state after its successors, depth first. False at a cycle of several states.
+
+    `marks` starts as 0. While a state is on the stack, its mark is 1 more than its next outcome
+    to look at, and its policy is the state below it. Then its mark is -1.
+    """
+    first_pair, first_outcome, next_state = model[:3]
+    size = len(policy)
+    marks[size] = -1
+    middle = len(next_state) // 2
+    backwards = np.searchsorted(first_pair, np.searchsorted(first_outcome, middle)) <= next_state[middle] + 1
+    for i in range(size):
+        s = size - 1 - i if backwards else i
+        if marks[s]:
+            continue
+        marks[s], policy[s] = first_outcome[first_pair[s]] + 1, -1
+        while s >= 0:
+            outcome, end = np.int64(marks[s] - 1), np.int64(first_outcome[first_pair[s + 1]])
+            while outcome < end and (marks[next_state[outcome]] < 0 or next_state[outcome] == s):
+                outcome += 1
+            if outcome == end:
+                below = np.int64(policy[s])
+                values[s], policy[s] = _settle(model, s, values)
+                marks[s], s = -1, below
+                continue
+            t = np.int64(next_state[outcome])
+            if marks[t]:
+                return False
+            marks[s], marks[t], policy[t] = outcome + 1, first_outcome[first_pair[t]] + 1, s
+            s = t
+    return True
+
+
+def extract(model: Arrays, policy: Table, rows: Arrays) -> None:
+    """Copy a policy's rows, so that sweeps over them read no other memory."""
+    _, first_outcome, next_state, probability, reward, gamma = model
+    first, targets, weights, rewards = rows
+    filled = np.uint64(0)
+    for s in range(len(policy)):
+        rewards[s] = 0.0
+        if policy[s] >= 0:
+            rewards[s] = reward[policy[s]]
+            for outcome in _span(first_outcome, policy[s]):
+                targets[filled], weights[filled] = next_state[outcome], gamma * probability[outcome]
+                filled += _ONE
+        first[s + 1] = filled
+
+
+def follow(
+    rows: Arrays, values: Floats, spare: Floats, centre: bool, start: float, goal: float
+) -> bool:
+    """Apply B_π until the change falls from `start` to `goal`. False if it falls too slowly.
+
+    With `centre`, the change is measured about its middle, and the values are kept about 0.
+    """
+    first, targets, weights, rewards = rows
+    allowed = 1.5 * start
+    while True:
+        low, high = math.inf, -math.inf
+        for s in range(len(rewards)):
+            spare[s] = rewards[s] + _dot(first, targets, weights, s, values)
+        shift = spare[0] if centre else 0.0
+        for s in range(len(rewards)):
+            value = rewards[s] + _dot(first, targets, weights, s, spare)
+            low, high = min(low, value - spare[s]), max(high, value - spare[s])
+            values[s] = value - shift
+        change = (high - low) / 2 if centre else max(high, -low)
+        allowed = 0.72 * min(allowed, 4 * start)
+        if not goal < change <= allowed:
+            return change <= goal
+        start = change
+
+
+def _span(first: Table, i: Any) -> range:
+    return range(np.uint64(first[np.uint64(i)]), np.uint64(first[np.uint64(i) + _ONE]))
+
+
+def _dot(first: Table, targets: Table, weights: Floats, row: Any, values: Floats) -> Any:
+    total = 0.0
+    for i in _span(first, row):
+        total += weights[i] * values[targets[i]]
+    return total
+
+
+def _settle(model: Arrays, s: int, values: Floats) -> tuple[Any, Any]:
+    """A state's value and best pair, given the other states' values. It may return to itself."""
+    first_pair, first_outcome, next_state, probability, reward, gamma = model
+    best, choice = -math.inf, -1
+    for pair in _span(first_pair, s):
+        total, staying = 0.0, 0.0
+        for i in _span(first_outcome, pair):
+            if next_state[i] == s:
+                staying += probability[i]
+            else:
+                total += probability[i] * values[next_state[i]]
+        q = reward[pair] + gamma * total
+        if staying:
+            q /= 1 - gamma * staying
+        if q > best:
+            best, choice = q, np.int64(pair)
+    return (best if choice >= 0 else 0.0), choice
