@@ -16,9 +16,19 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @seed_option
 @click.option("--proofs", type=_FOLDER, help="Verify this folder of pages, not the course's.")
 @click.option("--library", type=_FOLDER, help="Use this lake project, not the course's.")
+@click.option(
+    "--mutants",
+    is_flag=True,
+    help="Instead, decide variants of each claim: which hypotheses and constants matter?",
+)
 @json_option
 def verify(
-    ids: tuple[str, ...], seed: int, proofs: Path | None, library: Path | None, as_json: bool
+    ids: tuple[str, ...],
+    seed: int,
+    proofs: Path | None,
+    library: Path | None,
+    mutants: bool,
+    as_json: bool,
 ) -> None:
     """Check the course's results in Lean, Hypothesis and z3.
 
@@ -31,6 +41,10 @@ def verify(
 
     catalogue = load_catalogue(proofs) if proofs else course()
     results = catalogue.select(ids)
+    if mutants:
+        from pybellman.cli.mutants import run
+
+        raise SystemExit(0 if run(results, seed, as_json) else 1)
     with progress(len(results)) as advance:
         found = running.verify(catalogue, results, Workspace(library, say), seed, advance)
     if as_json:

@@ -53,10 +53,10 @@ class Search:
             pass
         return self.finding
 
-    def run(self, steps: int) -> Finding | None:
-        """Search for so many steps, of about a hundredth of a second each."""
+    def run(self, steps: int, small: bool = True) -> Finding | None:
+        """Search for so many steps of about 10 ms. Unless `small`, a finding is not shrunk."""
         if not self.finding and (found := next(filter(None, islice(self._work, steps)), None)):
-            self.finding = shrink(self.claim, found, self._seed)
+            self.finding = shrink(self.claim, found, self._seed) if small else found
         return self.finding
 
     @property

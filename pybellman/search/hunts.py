@@ -1,4 +1,4 @@
-"""The ways to look for a counterexample at one size. Each yields after every small piece of work."""
+"""The ways to look for a counterexample at one size. Each yields after every bit of work."""
 
 from __future__ import annotations
 

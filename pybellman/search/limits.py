@@ -65,8 +65,8 @@ def _limit(term: Term, k: Var, conditions: list[Term]) -> Term:
             inner: list[Term] = []
             value = Binder(kind, names, _limit(body, k, inner))
             condition = conjunction(*inner)
-            for name in names:
-                condition = Binder("all", (name,), condition)
+            for index in names:
+                condition = Binder("all", (index,), condition)
             conditions.append(condition)
             return value
         case Iterate(var, step, Call(word, (model, argument, *rest)) as body, count, start) if (

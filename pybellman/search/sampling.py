@@ -178,7 +178,7 @@ class Sampler:
             pattern = np.choose(self.rng.integers(len(patterns), size=len(which)), patterns)
             kept = self.chance(self.pick((0.5, 0.9, 1, 1), len(which)), own.shape)
             target[..., which] = np.where(kept, pattern, own)
-        result = (np.arange(n)[:, None] == target).astype(float)
+        result: Array = (np.arange(n)[:, None] == target).astype(float)
         which = self._rarely(0.25 if self.plain else 0.55, count)
         count, shape = len(which), (*shape[:-1], len(which))
         levels = self.pick((1,) if self.plain else (1, 1, 2, 4, 9), count)

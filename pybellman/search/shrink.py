@@ -196,7 +196,7 @@ class _Shrinker:
         goal = statement.defined if self.status is Status.UNDEFINED else statement.conclusion
         truth = np.full(len(candidates), np.inf)
         for batch in repairs(self.claim, floats, self.repair_effort):
-            excluded = self.status is Status.VIOLATED and batch[statement.premise] < -TIE
+            excluded = self.status is Status.VIOLATED and batch[statement.premise] < 0
             truth = np.minimum(truth, np.where(excluded, np.inf, np.nan_to_num(batch[goal])))
         return truth
 
