@@ -28,3 +28,5 @@ import Bellman.Planning.GaussSeidel
 import Bellman.Planning.ModifiedPolicyIteration
 import Bellman.Examples.GridworldUndiscounted
 import Bellman.Examples.Dawdling
+import Bellman.MDP.Sharpness
+import Bellman.QLearning.Variance
