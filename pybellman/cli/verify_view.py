@@ -44,7 +44,14 @@ def progress(total: int) -> Iterator[Callable[[str, int], None]]:
 def show(found: Verification) -> None:
     """The table of result × checker, then the reasons for anything that is not a plain pass."""
     screen = console()
-    table = Table("id", "result", *_TITLES.values(), box=box.SIMPLE_HEAD, show_edge=False)
+    table = Table(
+        "id",
+        "result",
+        *_TITLES.values(),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        padding=(0, 1, 0, 0),
+    )
     for column in table.columns:
         column.overflow = "fold"
     for row in found.rows:
@@ -52,7 +59,8 @@ def show(found: Verification) -> None:
         table.add_row(row.result.id, name, *(_cell(row.evidence[key]) for key in CHECKERS))
     screen.print(table)
     screen.print()
-    for line in (*(note for row in found.rows for note in _notes(row)), *found.faults):
+    notes = (note for row in found.rows for note in _notes(row))
+    for line in (*_key(found), *notes, *found.faults):
         screen.print(line, soft_wrap=True)
     good = sum(all(x.ok for x in row.evidence.values()) for row in found.rows)
     if found.ok:
@@ -71,12 +79,27 @@ def _cell(evidence: Evidence) -> Text:
     return Text.assemble(_MARKS[evidence.status], " ", evidence.summary)
 
 
+def _key(found: Verification) -> Iterator[str]:
+    """What the table's marks mean, and what stood in for each result that is not a finite claim."""
+    results = [row.result for row in found.rows]
+    yield "A size such as 2×1 is states × actions; z3 also settled those with the exact encoding."
+    if any(result.refutes for result in results):
+        yield "An id that starts with E is an erratum: a false statement, which passes if refuted."
+    if any(result.through for result in results):
+        yield "† Hypothesis and z3 check a finite claim in its place:"
+    yield from (f"  {x.id} {x.name}: {x.through}" for x in results if x.through)
+    if found.experiments:
+        yield "Experiments:"
+    for name, evidence in found.experiments.items():
+        ids = ", ".join(dict.fromkeys(x.id for x in results if name in x.experiments))
+        said = evidence.summary if evidence.ok else evidence.status.value
+        yield f"  {ids} {name}: {said}"
+
+
 def _notes(row: Row) -> Iterator[str]:
     label = f"{row.result.id} {row.result.name}"
-    if row.result.through:
-        yield f"† {label}: Hypothesis and z3 check its finite consequence {row.result.through}."
     for checker, evidence in row.evidence.items():
         if evidence.status is not Status.PASSED:
             yield f"{_MARKS[evidence.status][0][0]} {label}, {_TITLES[checker]}: {evidence.detail}"
-        if evidence.counterexample:
+        if evidence.counterexample and not evidence.ok:
             yield f"  counterexample: {json.dumps(evidence.counterexample.to_json())}"

@@ -2,5 +2,6 @@
 
 - `catalogue` reads the pages.
 - `verify` runs the three checkers on each result: Lean in `kernel`, the others in `crosschecks`.
+- `experiments` are seeded simulations; `errata` negates the statements that the course refutes.
 - `evidence` is what they say.
 """

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -51,8 +52,10 @@ class Row:
             "id": self.result.id,
             "name": self.result.name,
             **{checker: self.evidence[checker].status.value for checker in CHECKERS},
+            "erratum": self.result.refutes is not None,
             "theorems": self.result.theorems,
             "checked_through": self.result.through,
+            "experiments": self.result.experiments,
             "evidence": {
                 checker: {
                     "summary": found.summary,
@@ -71,6 +74,8 @@ class Verification:
     rows: tuple[Row, ...]
     faults: tuple[str, ...]
     seed: int
+    experiments: Mapping[str, Evidence]
+    """What each experiment of these rows found, by its name."""
 
     @property
     def ok(self) -> bool:

@@ -28,21 +28,22 @@ def lean_evidence(
 ) -> dict[str, Evidence]:
     """Each result's binding, together with the agreement of Lean and Python on its terms."""
     samples = [
-        Sample(x.name, x.statement, examples(x.statement, _SAMPLES, seed))
+        Sample(x.name, claim, examples(claim, _SAMPLES, seed))
         for x in results
-        if isinstance(x.statement, Claim) and bound[x.name].passed
+        if isinstance(claim := x.refutes or x.statement, Claim) and bound[x.name].passed
     ]
     agreed = agree(samples, evaluate, workspace)
-    return {x.name: _evidence(bound[x.name], agreed.get(x.name)) for x in results}
+    return {x.name: _evidence(x, bound[x.name], agreed.get(x.name)) for x in results}
 
 
-def _evidence(binding: Outcome, agreement: Outcome | None) -> Evidence:
+def _evidence(result: Result, binding: Outcome, agreement: Outcome | None) -> Evidence:
+    verdict = "refuted" if result.refutes else "proved"
     if not binding.passed:
-        return Evidence(Status.FAILED, "not proved", binding.detail)
+        return Evidence(Status.FAILED, f"not {verdict}", binding.detail)
     if agreement and not agreement.passed:
         return Evidence(Status.FAILED, "differs from Python", agreement.detail)
-    detail = f"proved by {binding.detail}" + (f"; {agreement.detail}" if agreement else "")
-    return Evidence(Status.PASSED, "proved", detail)
+    detail = f"{verdict} by {binding.detail}" + (f"; {agreement.detail}" if agreement else "")
+    return Evidence(Status.PASSED, verdict, detail)
 
 
 def library_faults(workspace: Workspace) -> tuple[str, ...]:

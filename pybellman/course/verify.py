@@ -10,10 +10,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from multiprocessing import active_children
+from typing import Literal, NamedTuple
 
 from pybellman.course.catalogue import Catalogue, Result
 from pybellman.course.crosschecks import hypothesis_evidence, z3_evidence
 from pybellman.course.evidence import Evidence, Row, Status, Verification
+from pybellman.course.experiments import run_experiment
 from pybellman.course.kernel import bind_catalogue, lean_evidence, library_faults
 from pybellman.lean.outcome import Outcome
 from pybellman.lean.workspace import Workspace
@@ -22,7 +24,13 @@ Advance = Callable[[str, int], None]
 """Told each time a checker finishes some results."""
 
 _MOST_WORKERS = 8
+_CROSSCHECKS = ("hypothesis", "z3")
 _in_worker: dict[str, Catalogue] = {}
+
+
+class _Task(NamedTuple):
+    kind: Literal["hypothesis", "z3", "experiment"]
+    name: str
 
 
 def verify(
@@ -36,12 +44,15 @@ def verify(
     results = catalogue.results if results is None else results
     workspace = workspace or Workspace()
     with _workers(catalogue) as pool:
-        jobs: dict[tuple[str, str], Future[Evidence]] = {}
-        for result in results:
-            for checker in ("hypothesis", "z3"):
-                job = pool.submit(_crosscheck, checker, result.name, seed)
-                job.add_done_callback(partial(_count, advance, checker))
-                jobs[result.name, checker] = job
+        plans = {(x, key): _plan(catalogue, x, key) for x in results for key in _CROSSCHECKS}
+        tasks = dict.fromkeys(task for plan in plans.values() for task in plan)
+        jobs = {task: pool.submit(_run, task, seed) for task in tasks}
+        for (_, checker), plan in plans.items():
+            jobs[plan[-1]].add_done_callback(partial(_count, advance, checker))
+
+        def found(result: Result, checker: str) -> Evidence:
+            return _together({task: _wait(jobs[task]) for task in plans[result, checker]})
+
         # Every result is bound, because z3 may have used any of them as a lemma.
         bound = bind_catalogue(catalogue, workspace)
         lean = lean_evidence(results, bound, workspace, seed)
@@ -52,13 +63,14 @@ def verify(
                 result,
                 {
                     "lean": lean[result.name],
-                    "hypothesis": _wait(jobs[result.name, "hypothesis"]),
-                    "z3": _with_proved_lemmas(_wait(jobs[result.name, "z3"]), bound),
+                    "hypothesis": found(result, "hypothesis"),
+                    "z3": _with_proved_lemmas(found(result, "z3"), bound),
                 },
             )
             for result in results
         )
-    return Verification(rows, faults, seed)
+    ran = {task.name: _wait(job) for task, job in jobs.items() if task.kind == "experiment"}
+    return Verification(rows, faults, seed, ran)
 
 
 @contextmanager
@@ -80,12 +92,36 @@ def _start_worker(catalogue: Catalogue) -> None:
     _in_worker["catalogue"] = catalogue
 
 
-def _crosscheck(checker: str, name: str, seed: int) -> Evidence:
-    catalogue = _in_worker["catalogue"]
-    result = catalogue.by_name[name]
+def _plan(catalogue: Catalogue, result: Result, checker: str) -> list[_Task]:
+    """What fills one cell of the table. Results that need the same task share one run of it."""
     if checker == "z3":
+        return [_Task("z3", result.name)]
+    target = catalogue.numeric_form(result)
+    claims = [_Task("hypothesis", target.name)] if target.tested_claim else []
+    return claims + [_Task("experiment", name) for name in result.experiments]
+
+
+def _run(task: _Task, seed: int) -> Evidence:
+    if task.kind == "experiment":
+        return run_experiment(task.name, seed)
+    catalogue = _in_worker["catalogue"]
+    result = catalogue.by_name[task.name]
+    if task.kind == "z3":
         return z3_evidence(catalogue, result)
-    return hypothesis_evidence(catalogue, result, seed)
+    return hypothesis_evidence(result, seed)
+
+
+def _together(parts: Mapping[_Task, Evidence]) -> Evidence:
+    """Several checks of one result. It passes only if they all do."""
+    for status in (Status.FAILED, Status.UNKNOWN):
+        for part in parts.values():
+            if part.status is status:
+                return part
+    summaries = [part.summary for task, part in parts.items() if task.kind != "experiment"]
+    if count := len(parts) - len(summaries):
+        summaries.append(f"{count} experiment{'s' * (count > 1)}")
+    detail = "; ".join(part.detail for part in parts.values())
+    return replace(next(iter(parts.values())), summary=", ".join(summaries), detail=detail)
 
 
 def _count(advance: Advance, checker: str, job: Future[Evidence]) -> None:
