@@ -24,7 +24,7 @@ from pybellman.search.exact import to_batch, to_instance
 from pybellman.search.repair import repair
 from pybellman.search.sampling import Sampler, Size, exact_instance
 from pybellman.search.shrink import shrink
-from pybellman.search.suspects import Finding, examine, parts
+from pybellman.search.suspects import Finding, examine, parts, suspects
 from pybellman.strategies import instances
 
 # The second time that a size comes, the hypotheses are made tight.
@@ -96,7 +96,7 @@ def crosscheck(claim: Claim, seed: int = 0, examples: int = 20) -> CrossCheck:
         meeting = np.flatnonzero(batch[parts(claim).premise] > 0)
         tried += count
         met += len(meeting)
-        if found := examine(claim, batch, rng, ties=2 if size.states < 4 else 0):
+        if found := examine(claim, batch, suspects(claim, batch, rng, 2 * (size.states < 4))):
             return failure(found)
         if len(meeting) and not held:
             status = judge(claim, exact_instance(claim, batch, meeting[0]))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -87,29 +87,40 @@ class Search:
         hunter, any_hypotheses = self._hunter, bool(self.claim.hypotheses)
         for pair in _FIRST:
             yield from hunter.sample(self._size(*pair), 300)
-        long = [(1 + (n < 1000), 2, n) for n in _HORIZONS if self._has_naturals]
         tight = partial(hunter.sample, tight=any_hypotheses)
-        yield from _shared(
-            (4, self._lane(hunter.sample, 1, [(2, 2), (3, 2), (2, 1), (2, 3), *long])),
+        lanes = [
+            (4, self._lane(hunter.sample, 1, [(2, 2), (3, 2), (2, 1), (2, 3)])),
             (3, self._lane(hunter.sample, 0, _LARGER)),
             (2, self._lane(tight, 0.9, [(2, 2), (1, 2), (3, 2)])),
             (4, self._lane(partial(hunter.climb, generations=40), 1, [(2, 2), (1, 2), (3, 2)])),
             (4, self._lane(partial(hunter.climb, generations=50), 0, [(12, 1), (5, 2)])),
             (2, self._lane(hunter.aim_at_conclusion, 0.8, [(1, 1), (2, 2), (1, 2)])),
             (0.5, self._lane(hunter.aim_at_undefined, 0.9, [(1, 1), (2, 2)])),
-        )
+        ]
+        yield from _shared(*lanes, *([(5, self._long_horizons())] if self._has_naturals else []))
 
     def _lane(
-        self, hunt: Callable[[Size], Hunt], small: float, first: Sequence[tuple[int, ...]]
+        self, hunt: Callable[[Size], Hunt], small: float, first: Sequence[tuple[int, int]]
     ) -> Hunt:
         """A hunt at some `first` sizes, then at random ones of which a share are `small`."""
         for size in first:
             yield from hunt(self._size(*size))
         while True:
-            yield from hunt(self._random_size(self._rng.random() < small))
+            yield from hunt(self._size(*self._random_size(self._rng.random() < small)))
             yield None
 
-    def _random_size(self, small: bool) -> Size:
+    def _long_horizons(self) -> Hunt:
+        """Large naturals, which are costly where they count iterations."""
+        for horizon in _HORIZONS:
+            yield from self._hunter.sample(self._size(1, 1, horizon), 300)
+        for horizon in cycle(_HORIZONS):
+            size = self._size(*self._random_size(self._rng.random() < 0.8), horizon)
+            yield from self._hunter.sample(size, 2000)
+            if horizon == _HORIZONS[0]:
+                yield from self._hunter.climb(size, 20)
+            yield None
+
+    def _random_size(self, small: bool) -> tuple[int, int]:
         rng = self._rng
         states, actions = rng.choice(_STATES[: 8 if small else None]), rng.choice(_ACTIONS)
         large = rng.choice(self._named) + rng.integers(3) if self._named else rng.integers(4, 13)
@@ -117,8 +128,7 @@ class Search:
             states, actions = rng.integers(1, 4), large
         elif not small and rng.random() < 0.4:
             states = large
-        horizon = rng.choice(_HORIZONS) if self._has_naturals and rng.random() < 0.4 else 6
-        return self._size(int(states), int(actions), int(horizon))
+        return int(states), int(actions)
 
     def _size(self, states: int, actions: int, horizon: int = 6) -> Size:
         return Size(states, actions, horizon).of(self.claim)

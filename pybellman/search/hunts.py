@@ -11,21 +11,25 @@ import numpy as np
 
 from pybellman.claims.claim import Claim
 from pybellman.claims.instance import Instance
-from pybellman.claims.terms import Term, conjuncts, op
+from pybellman.claims.terms import TRUE, Term, conjuncts, op
 from pybellman.search.batch import Batch
 from pybellman.search.climbing import climb
 from pybellman.search.confirm import Status, judge
+from pybellman.search.effort import Stopwatch, estimate
 from pybellman.search.repair import repair
 from pybellman.search.sampling import Sampler, Size, exact_instance
-from pybellman.search.suspects import Finding, examine, parts
+from pybellman.search.suspects import Finding, examine, parts, suspects
 
 Hunt: TypeAlias = Iterator[Finding | None]
 
-_NUMBERS = 2_000_000
+_NUMBERS = 3_000_000
 """About how many floats one piece of work computes."""
 
-_RATIONALS = 3_000
-"""About how many rationals it may compute to look at ties."""
+_EXACT_START, _EXACT_SHARE = 0.06, 0.25
+"""Ties are looked at exactly while that has cost less than this effort plus this share of all."""
+
+
+_OVERHEAD = 0.004
 
 
 class Hunter:
@@ -38,10 +42,11 @@ class Hunter:
         self.tried = 0
         self.met = 0
         self.most_states = 0
+        self._for_ties = _EXACT_START
         self.witness: Instance | None = None
         """An instance that meets the hypotheses, exactly."""
 
-    def sample(self, size: Size, most: int = 4000, tight: bool = False) -> Hunt:
+    def sample(self, size: Size, most: int = 8000, tight: bool = False) -> Hunt:
         """Biased random models, repaired to meet the hypotheses."""
         if count := self._count(size, most, share=4 if tight else 1):
             yield self._look(self.sampler.meeting(size, count, tight), size, self.claim)
@@ -80,13 +85,19 @@ class Hunter:
         self.tried += batch.size
         self.met += len(meeting)
         self.most_states = max(self.most_states, batch.states)
-        expected = _RATIONALS * ties / parts(self.claim).exact_cost(size)
-        quota = min(3, int(expected + self.rng.random()))
-        if quota and len(meeting) and not self.witness:
+        cost = estimate(parts(self.claim).exact_cost(size), exact=True)
+        floats = estimate(parts(self.claim).cost(size) * batch.size, exact=False)
+        self._for_ties += _EXACT_SHARE * (floats + _OVERHEAD)
+        quota = max(0, min(3, int(self._for_ties / (4 * cost)))) * ties
+        if ties and cost < _EXACT_START and len(meeting) and not self.witness:
             instance = exact_instance(self.claim, batch, self.rng.choice(meeting))
-            if judge(replace(self.claim, conclusion=op("and")), instance) is Status.HOLDS:
+            if judge(replace(self.claim, conclusion=TRUE), instance) is Status.HOLDS:
                 self.witness = instance
-        return examine(self.claim, batch, self.rng, quota, aimed)
+        positions = suspects(self.claim, batch, self.rng, quota)
+        watch = Stopwatch()
+        found = examine(self.claim, batch, positions, aimed)
+        self._for_ties -= watch.spent
+        return found
 
 
 @lru_cache(256)

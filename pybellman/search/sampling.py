@@ -247,6 +247,7 @@ def rationalise(claim: Claim, batch: Batch, position: int, bits: int = 48) -> Ba
     values = {}
     for var, x in batch.values.items():
         column = x[..., position : position + 1]
+        charge(column.astype(object), 20)
         if var is GAMMA and column[0] > 0.5:
             gap = 1 - float(column[0])
             values[var] = EXACT.array([1 - f2q(gap, min(gap / 2, max(gap * 2.0**-bits, 2e-16)))])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -92,10 +93,10 @@ def suspects(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) ->
 
 
 def examine(
-    claim: Claim, batch: Batch, rng: np.random.Generator, ties: int, aimed: Claim | None = None
+    claim: Claim, batch: Batch, positions: Iterable[int], aimed: Claim | None = None
 ) -> Finding | None:
-    """The first suspect that exact arithmetic confirms, once it meets `aimed`'s hypotheses."""
-    for position in suspects(claim, batch, rng, ties):
+    """The first of these that exact arithmetic confirms, once it meets `aimed`'s hypotheses."""
+    for position in positions:
         for exact in repairs(aimed or claim, rationalise(claim, batch, position)):
             if found := finding(claim, to_instance(exact, claim.params)):
                 return found
