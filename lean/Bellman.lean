@@ -30,3 +30,5 @@ import Bellman.Examples.GridworldUndiscounted
 import Bellman.Examples.Dawdling
 import Bellman.MDP.Sharpness
 import Bellman.QLearning.Variance
+import Bellman.Replay.Laws
+import Bellman.Replay.Ring

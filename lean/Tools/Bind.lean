@@ -1,4 +1,6 @@
-import Lean
+import Lean.Elab.Tactic.ElabTerm
+import Lean.Elab.Tactic.Meta
+import Lean.Meta.Tactic.Assumption
 
 /-!
 # Closing a restatement with the library's theorem

@@ -1,14 +1,15 @@
 """A proof that z3 found, as plain data for Lean to replay. Nothing in it is trusted.
 
 Each `Step` follows from what it `uses` once all are put in normal form, by propositional logic,
-congruence, cases on `if` and `|x|`, and linear arithmetic in which a product is one unknown. Every
-product of inequalities that it needs is among its uses. In the normal form:
+cases on `if` and `|x|`, and linear arithmetic in which a product is one unknown. Every
+product of inequalities that it needs is among its uses. In the normal form (lean/Tools/Normal):
 
 - words are unfolded, except fixed points, and so is an iterate or a power at `0` or `n + 1`;
 - a comparison of tables is a `∀`, and a `∀` whose variable is unused is dropped;
 - ring laws hold, also under binders; `x / y` is `x * (1 / y)`, and `|-x|` is `|x|`;
 - `x if p else y` is `[p] * x + (1 - [p]) * y`, where `[p]` is `1 if p else 0` and `[p]² = [p]`;
 - a minimum over an index is `-max(-…)`, and `max(x, y)` is `(x + y + |x - y|) / 2`;
+- a comparison `0 ≤ x` is true if the form of each term of x shows it;
 - sums are linear, nested sums commute, Σₓ [x = y]·f(x) is f(y), and a distribution sums to 1.
 """
 
@@ -84,6 +85,14 @@ class Witness:
     theorem: Theorem
 
 
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A name for a sum or a maximum, as a table over the points that it depends on."""
+
+    var: Var
+    value: Term
+
+
 Method: TypeAlias = Literal[
     "contradiction", "split", "suppose", "iff", "fix", "cases", "induction", "theorem"
 ]
@@ -109,5 +118,12 @@ class Derivation:
     method: Method
     parts: tuple[Derivation, ...] = ()
     terms: tuple[Term, ...] = ()
-    steps: tuple[Step | Witness, ...] = ()
+    steps: tuple[Step | Witness | Definition, ...] = ()
     theorem: Theorem | None = None
+
+
+def cited(derivation: Derivation) -> tuple[Claim, ...]:
+    """The claims that a derivation uses as lemmas."""
+    steps = (step for step in derivation.steps if isinstance(step, Step))
+    own = (use.claim for step in steps for use in step.uses if isinstance(use, Lemma))
+    return tuple(dict.fromkeys((*own, *(x for part in derivation.parts for x in cited(part)))))

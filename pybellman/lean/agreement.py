@@ -20,10 +20,8 @@ from pybellman.claims.conditions import defined
 from pybellman.claims.instance import Data, Instance
 from pybellman.claims.printing import to_text
 from pybellman.claims.rewrite import (
-    bound,
     children,
     free_vars,
-    fresh_indices,
     rebuild,
     substitute,
     subterms,
@@ -32,10 +30,8 @@ from pybellman.claims.terms import (
     COMPARISONS,
     GAMMA,
     TRUE,
-    Binder,
     Call,
     Fix,
-    Index,
     Iterate,
     Num,
     Op,
@@ -46,13 +42,13 @@ from pybellman.claims.terms import (
     op,
     real,
 )
-from pybellman.claims.types import ACTION, BOOL, NAT, REAL, STATE, Sort, Type
+from pybellman.claims.types import BOOL, NAT, REAL, Sort, Type
 from pybellman.claims.words import WORDS
 from pybellman.lean.cache import Passed
 from pybellman.lean.outcome import Outcome, unbuilt
 from pybellman.lean.render import Scope
 from pybellman.lean.statement import decidable
-from pybellman.lean.witnesses import Evaluate, computable, over
+from pybellman.lean.witnesses import Evaluate, computable, outline
 from pybellman.lean.workspace import LIBRARY, Build, Workspace
 
 _RUNNER = "Tools.Agree"
@@ -146,11 +142,11 @@ def _comparisons(sample: Sample, evaluate: Evaluate) -> Iterator[_Comparison]:
     for subject in _subjects(claim):
         witnesses: dict[Var, Term] = {}
         shortened = _with_variable_count(subject)
-        outline = _outline(shortened, (), witnesses)
-        if not all(map(computable, children(outline))):
+        abstract = outline(shortened, _costly, witnesses)
+        if not all(map(computable, children(abstract))):
             continue
         answer = Var("·answer", REAL if subject.type == BOOL else subject.type.plain)
-        statement = _equation(outline, answer)
+        statement = _equation(abstract, answer)
         variables = [var for var in free_vars(statement) if var not in _MODEL]
         witnesses[answer] = shortened
         rows = []
@@ -193,36 +189,10 @@ def _with_variable_count(term: Term) -> Term:
     return term
 
 
-def _outline(term: Term, inside: tuple[Var, ...], witnesses: dict[Var, Term]) -> Term:
-    """The term with a variable for each costly part. `inside` has the variables bound so far."""
-    parts = []
-    for i, part in enumerate(children(term)):
-        visible = inside + bound(term) if i == 0 else inside
-        indices = tuple(var for var in free_vars(part) if var in visible)
-        if _costly(part) and all(var.type in (STATE, ACTION) for var in indices):
-            table = over(indices, part)
-            known = (var for var, value in witnesses.items() if value is table)
-            witness = next(known, Var(f"·w{len(witnesses)}", table.type))
-            witnesses[witness] = table
-            parts.append(_row(witness, indices))
-        else:
-            parts.append(_outline(part, visible, witnesses))
-    return rebuild(term, parts)
-
-
 def _costly(term: Term) -> bool:
     if isinstance(term, Call):
         return WORDS[term.word].uses_model and term.type != BOOL
     return isinstance(term, Fix | Iterate)
-
-
-def _row(table: Var, indices: tuple[Var, ...]) -> Term:
-    """The part of a table whose first indices are these."""
-    if not indices:
-        return table
-    rest = fresh_indices(table.type.axes[len(indices) :], indices)
-    entry = Index(table, indices + rest)
-    return Binder("table", rest, entry) if rest else entry
 
 
 def _equation(term: Term, answer: Var) -> Term:

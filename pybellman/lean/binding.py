@@ -11,17 +11,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pybellman.claims.claim import Claim
-from pybellman.lean.audit import Audit, audit_text
+from pybellman.lean.audit import Audit
 from pybellman.lean.cache import Passed
 from pybellman.lean.messages import Message
 from pybellman.lean.names import comment, theorem_name
 from pybellman.lean.outcome import Outcome, unbuilt
+from pybellman.lean.pieces import audit_pieces, header
 from pybellman.lean.sources import path_of
 from pybellman.lean.statement import FIELD, MODEL, SPACES, fill, theorem
 from pybellman.lean.storage import contents
 from pybellman.lean.workspace import LIBRARY, Build, Workspace
 
-_TACTIC = "Tools.Bind"
+TACTIC = "Tools.Bind"
 
 # What the claim language takes for granted, and so what a theorem's hypotheses may rest on.
 _GIVEN = ("isPolicy_ofDet", "MDP.isDist_T")
@@ -48,9 +49,9 @@ class Binding:
 def bind(bindings: Sequence[Binding], workspace: Workspace | None = None) -> dict[str, Outcome]:
     """Each binding's outcome, by its key. Those whose theorems built are judged in any case."""
     workspace = workspace or Workspace()
-    build = workspace.build([*LIBRARY, _TACTIC])
-    if _TACTIC in build.blocked:
-        return {binding.key: unbuilt(build.blocked[_TACTIC]) for binding in bindings}
+    build = workspace.build([*LIBRARY, TACTIC])
+    if TACTIC in build.blocked:
+        return {binding.key: unbuilt(build.blocked[TACTIC]) for binding in bindings}
     passed = Passed.load(workspace, "bindings", build)
     outcomes: dict[str, Outcome] = {}
     waiting: list[Binding] = []
@@ -75,26 +76,26 @@ def binding_file(bindings: Sequence[Binding], imports: Iterable[str] = LIBRARY) 
 
 def _pieces(bindings: Sequence[Binding], imports: Iterable[str]) -> dict[str, str]:
     """The file's header, and then the text of each theorem by its name."""
-    header = [f"import {module}" for module in dict.fromkeys([*imports, _TACTIC])]
-    pieces = {"": "\n".join([*header, "", "open Bellman", "", ""])}
+    pieces = {"": header([*imports, TACTIC])}
     for binding in bindings:
         name = theorem_name(binding.key, pieces)
-        pieces[name] = f"{comment(binding.key)}\n{_restated(binding, name)}\n\n"
+        pieces[name] = f"{comment(binding.key)}\n{restated(binding, name)}\n\n"
     return pieces
 
 
-def _restated(binding: Binding, name: str) -> str:
+def restated(binding: Binding, name: str) -> str:
+    """The theorem called `name` that states the result, closed by the library's theorems."""
     if isinstance(binding.statement, Claim):
         head = theorem(binding.statement, name)
     else:
         context = "\n".join([*fill(FIELD + SPACES, "    "), *fill(MODEL, "    ")])
-        head = f"theorem {name}\n{context} :\n    ({_proposition(binding.statement)}\n    )"
+        head = f"theorem {name}\n{context} :\n    ({proposition(binding.statement)}\n    )"
     theorems = ", ".join(map(_full_name, binding.theorems))
     return f"{head} := by\n  restates [{theorems}] given [{', '.join(_GIVEN)}]"
 
 
-def _proposition(statement: str) -> str:
-    """A literal statement with its binders, if it has any, turned into a `∀`."""
+def proposition(statement: str) -> str:
+    """A literal statement, with its binders, if it has any, turned into a `∀`."""
     text = _THEOREM_HEAD.sub("", statement, 1) if _THEOREM_HEAD.match(statement) else statement
     text, depth = text.strip(), 0
     for i, character in enumerate(text):
@@ -129,7 +130,7 @@ def _malformed(binding: Binding) -> str | None:
 
 
 def _question(binding: Binding) -> str:
-    return _restated(binding, "question")
+    return restated(binding, "question")
 
 
 def _success(binding: Binding) -> Outcome:
@@ -138,17 +139,10 @@ def _success(binding: Binding) -> Outcome:
 
 def _check(bindings: Sequence[Binding], workspace: Workspace, build: Build) -> dict[str, Outcome]:
     pieces = _pieces(bindings, LIBRARY if build.ok else build.modules)
-    run, audit = audit_text(
-        workspace, "".join(pieces.values()), 120 + _SECONDS_EACH * len(bindings)
-    )
-    owners = [name for name, text in pieces.items() for _ in range(text.count("\n"))]
-    errors: dict[str, list[Message]] = {name: [] for name in pieces}
-    for error in run.errors:
-        inside = error.module is None and 0 < error.line <= len(owners)
-        errors[owners[error.line - 1] if inside else ""].append(error)
+    errors, audit = audit_pieces(pieces, workspace, 120 + _SECONDS_EACH * len(bindings))
     outcomes = {}
     for binding, name in zip(bindings, list(pieces)[1:], strict=True):
-        outcome = _judge(binding, name, errors[name] or errors[""], audit)
+        outcome = _judge(binding, name, errors[name], audit)
         blame = () if outcome.passed else _blame(binding, workspace, build)
         outcomes[binding.key] = unbuilt(blame) if blame else outcome
     return outcomes

@@ -35,7 +35,7 @@ _KEYWORDS = """
 # What generated statements and proofs mention, besides the words' own counterparts.
 _MENTIONED = """
     K S A M γ Bellman MDP Nat Rat Fin Bool True False Classical Or And Eq Iff Tendsto fixedPoint
-    partialSum abs max min dist Replay Checkable check argument rfl this funext congrFun trivial id
+    partialSum abs max min dist Replay Rules Checkable row fails check argument rfl this funext congrFun trivial id
 """
 
 RESERVED = frozenset(
@@ -65,9 +65,9 @@ def variable_name(name: str, taken: Container[str]) -> str:
     return next(option for option in options if option not in RESERVED and option not in taken)
 
 
-def theorem_name(name: str, taken: Container[str] = ()) -> str:
+def theorem_name(name: str, taken: Container[str] = (), suffix: str = "") -> str:
     """An identifier for the theorem that states a claim. Nothing in the library starts this way."""
-    stem = "claim_" + _plain(re.sub(r"[ .-]", "_", name))
+    stem = "claim_" + _plain(re.sub(r"[ .-]", "_", name)) + suffix
     options = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
     return next(option for option in options if option not in taken)
 

@@ -14,7 +14,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from pybellman.claims.rewrite import at, free_vars, fresh_indices, pointwise
+from pybellman.claims.rewrite import at, free_vars, fresh, fresh_indices, pointwise, substitute
 from pybellman.claims.terms import (
     AMBIENT,
     COMPARISONS,
@@ -34,7 +34,7 @@ from pybellman.claims.terms import (
     Var,
     real,
 )
-from pybellman.claims.types import BOOL, REAL, Sort, Type
+from pybellman.claims.types import BOOL, NAT, REAL, Sort, Type
 from pybellman.claims.vocabulary import unfold
 from pybellman.claims.words import WORDS
 from pybellman.lean.names import variable_name
@@ -144,6 +144,8 @@ class Scope:
                 return self._operation(term, typed)
             case Index(Op() | Binder()):
                 return self._write(at(term.table, term.indices), typed)
+            case Index(Iterate() as table, indices) if _summand(table):
+                return self._write(_series_entry(table, indices), typed)
             case Index(table, indices):
                 return self._apply(self.term(table, Level.APPLICATION), indices)
             case Binder():
@@ -259,7 +261,10 @@ class Scope:
         var, step = term.var, term.step
         body, start = (_spread(part, var.type.axes) for part in (term.body, term.start))
         if summand := _summand(term):
-            return self._apply(f"partialSum ({self._function([step], summand)})", [term.count])
+            if not var.type.axes:
+                return self._apply(f"partialSum ({self._function([step], summand)})", [term.count])
+            indices = fresh_indices(var.type.axes, (*free_vars(term), step))
+            return _Text(self._function(indices, _series_entry(term, indices)), Level.OPEN)
         if step not in free_vars(body):
             count = self._write(term.count, True).text
             return self._apply(f"({self._function([var], body)})^[{count}]", [start])
@@ -341,9 +346,20 @@ def _spread(term: Term, axes: Sequence[Sort]) -> Term:
 
 
 def _summand(term: Iterate) -> Term | None:
-    """f(k), if the iteration is the sum of the reals f(k) over k < count."""
+    """f(k), if the iteration is the sum of f(k) over k < count."""
+    start = term.start.body if isinstance(term.start, Binder) and term.type.axes else term.start
     match term.body:
-        case Op("add", (total, summand)) if total is term.var and term.type == REAL:
-            if term.start is real(0) and term.var not in free_vars(summand):
-                return summand
+        case Op("add", (total, summand)) if total is term.var and start is real(0):
+            return None if term.var in free_vars(summand) else summand
     return None
+
+
+def _series_entry(series: Iterate, indices: Sequence[Term]) -> Iterate:
+    """An entry of a sum of tables, as the sum of their entries."""
+    summand = _summand(series)
+    assert summand is not None
+    visible = [var for term in (series, *indices) for var in free_vars(term)]
+    step = fresh(NAT, visible, series.step.name)
+    total = fresh(REAL, (*visible, step))
+    entry = at(substitute(summand, {series.step: step}), indices)
+    return Iterate(total, step, Op("add", (total, entry)), series.count, real(0))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pybellman.claims import terms as t
 from pybellman.claims.certificate import (
+    Definition,
     Derivation,
     Earlier,
     Given,
@@ -81,8 +82,8 @@ class _Steps:
         self._proof, self._clock, self._translator = proof, clock, proof.translator
         self._algebra = proof.translator.algebra
         self._algebra.clock = clock
-        self._quote = Quoter(proof.translator, proof.goal.variables, self._declare)
-        self._steps: list[Step | Witness] = []
+        self._quote = Quoter(proof.translator, proof.goal.variables, self._declare, self._define)
+        self._steps: list[Step | Witness | Definition] = []
         self._made: dict[tuple[tuple[Var, ...], Term], Step] = {}
         self._witnesses: dict[Point, Witness] = {}
         self._constants = {t.T, t.R, GAMMA, *proof.goal.variables}
@@ -90,7 +91,7 @@ class _Steps:
         self._chosen: dict[Point, Atom] = {fact.data[1]: fact.data[0] for fact in chosen}
         self._anywhere: dict[Sort, Point] = {}
 
-    def all(self) -> tuple[Step | Witness, ...]:
+    def all(self) -> tuple[Step | Witness | Definition, ...]:
         algebra, quote = self._algebra, self._quote
         needed = linearise(algebra, self._proof.core, self._clock)
         if needed is None:
@@ -147,6 +148,10 @@ class _Steps:
         self._witnesses[point] = Witness(var, theorem)
         self._steps.append(self._witnesses[point])
 
+    def _define(self, definition: Definition) -> None:
+        self._constants.add(definition.var)
+        self._steps.append(definition)
+
     def _any(self, sort: Sort) -> Term:
         return self._quote.var(self._anywhere.setdefault(sort, self._algebra.leaf(sort)))
 
@@ -168,15 +173,13 @@ class _Steps:
         """From nested maxima or `all`s over `bound`, down to their body."""
         quote, algebra = self._quote, self._algebra
         for i, variable in enumerate(bound):
-            if kind == "max":
-                name, inner = (
-                    RULES["le_max"].theorem,
-                    quote.real(algebra.maximum(bound[i + 1 :], body)),
-                )
-            else:
-                name, inner = "Rules.forall_elim", quote.truth(algebra.every(bound[i + 1 :], body))
             var = quote.var(variable)
-            yield Theorem(name, (Binder("table", (var,), inner), var))
+            if kind == "max":
+                (atom,) = P.atoms(algebra.maximum(bound[i:], body))
+                yield _rule("le_max", quote.function(atom), var)
+            else:
+                inner = quote.truth(algebra.every(bound[i + 1 :], body))
+                yield Theorem("Rules.forall_elim", (Binder("table", (var,), inner), var))
 
     def _at(self, uses: Iterator[Use], values: Mapping[Point, Point]) -> list[Use]:
         terms = {self._quote.var(x): self._quote.point(y) for x, y in values.items()}
@@ -213,6 +216,8 @@ class _Steps:
             case "mul_nonneg":
                 yield from (use for premise in fact.premises for use in self._uses(premise))
                 yield _rule(fact.rule, *(quote.real(x.poly) for x in fact.premises))
+            case "combination":
+                yield from (use for premise in fact.premises for use in self._uses(premise))
             case "tautology":
                 return
             case _:

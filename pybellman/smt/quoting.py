@@ -7,12 +7,13 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from pybellman.claims import terms as t
-from pybellman.claims.rewrite import fresh, substitute
+from pybellman.claims.certificate import Definition
+from pybellman.claims.rewrite import fresh, fresh_indices, substitute
 from pybellman.claims.terms import Binder, BinderKind, Index, OpName, Term, Var
 from pybellman.claims.types import Sort, Type
 from pybellman.smt import poly as P
 from pybellman.smt.facts import Fact
-from pybellman.smt.poly import Atom, Point, Poly
+from pybellman.smt.poly import Atom, Point, Poly, Symbol
 from pybellman.smt.translate import Translator
 
 _STEMS = {Sort.STATE: "s", Sort.ACTION: "a", Sort.NAT: "k"}
@@ -21,11 +22,20 @@ _BINDERS: dict[str, BinderKind] = {"sum": "sum", "max": "max", "all": "all"}
 
 
 class Quoter:
-    """Names points apart from `taken`, and calls `declare` on meeting a new constant."""
+    """Names points apart from `taken`, and sums and maxima by their symbols.
+
+    It calls `declare` on meeting a new constant, and `define` on meeting a new symbol.
+    """
 
     def __init__(
-        self, translator: Translator, taken: Iterable[Var], declare: Callable[[Point, Var], None]
+        self,
+        translator: Translator,
+        taken: Iterable[Var],
+        declare: Callable[[Point, Var], None],
+        define: Callable[[Definition], None],
     ) -> None:
+        self._define = define
+        self._symbols: dict[Symbol, tuple[Var, tuple[Var, ...], Term]] = {}
         self._translator, self._algebra, self._declare = translator, translator.algebra, declare
         self._names = {point: var for var, point in translator.constants.items()}
         self._goal = [*taken, *translator.constants]
@@ -86,6 +96,9 @@ class Quoter:
     def function(self, atom: Atom) -> Binder:
         """The body of a maximum, an `all` or a sum over one index, as a table."""
         binder = self.atom(atom)
+        if atom.symbol in self._symbols:
+            _, slots, body = self._symbols[atom.symbol]
+            binder = substitute(body, dict(zip(slots, map(self.point, atom.args), strict=True)))
         assert isinstance(binder, Binder)
         return Binder("table", binder.vars, binder.body)
 
@@ -103,8 +116,11 @@ class Quoter:
             return Index(term, tuple(map(self.point, at))) if at else term
         if kind in ("cast", "same"):
             return t.op("cast" if kind == "cast" else "eq", *map(self.point, atom.args))
-        if kind in _BINDERS:
+        if kind == "all":
             return self._binder(atom)
+        if kind in _BINDERS:
+            name = self._name(atom.symbol)
+            return Index(name, tuple(map(self.point, atom.args))) if atom.args else name
         xs = self._algebra.operands(atom)
         match kind:
             case "abs":
@@ -116,6 +132,19 @@ class Quoter:
             case "and":
                 return t.op("and", *map(self.truth, xs))
         return self.compare(kind, *xs)
+
+    def _name(self, symbol: Symbol) -> Var:
+        if symbol not in self._symbols:
+            points = tuple(self._algebra.variable(slot.sort) for slot in symbol.slots)
+            slots = fresh_indices([point.sort for point in points], self._goal)
+            self._names.update(zip(points, slots, strict=True))
+            body = self._binder(self._algebra.atom(symbol, points))
+            axes = tuple(point.sort for point in points)
+            name = fresh(Type(Sort.REAL, axes), self._taken, f"x{len(self._symbols) + 1}")
+            self._taken.append(name)
+            self._symbols[symbol] = name, slots, body
+            self._define(Definition(name, Binder("table", slots, body) if slots else body))
+        return self._symbols[symbol][0]
 
     def _binder(self, atom: Atom) -> Term:
         bound, (body,) = self._algebra.open(atom)

@@ -149,7 +149,7 @@ def test_a_drift_fails_and_is_named(outcomes, key):
 def test_a_pass_is_remembered_until_the_library_changes(workspace, outcomes, monkeypatch):
     again = bindings({"pointwise theorem": PASSING["pointwise theorem"]})
     with monkeypatch.context() as patch:
-        patch.delattr(binding, "audit_text")
+        patch.delattr(binding, "audit_pieces")
         assert bind(again, workspace)["pointwise theorem"].passed
     weakened = "theorem swapped (V : S → K) : M.bellman V ≤ M.bellman V := le_rfl"
     (workspace.source / "Bellman/Cases.lean").write_text(HEAD + weakened, encoding="utf-8")

@@ -1,3 +1,5 @@
+import Bellman.Foundation.Fintype
+
 /-!
 # Statements that a computation can confirm
 
@@ -21,5 +23,32 @@ def Checkable.ofImp {p : Prop} (q : Prop) [Decidable q] (h : q → p) : Checkabl
   sound htest := h (of_decide_eq_true htest)
 
 instance (priority := 100) {p : Prop} [Decidable p] : Checkable p := .ofImp p id
+
+instance {p q : Prop} [Checkable p] [Checkable q] : Checkable (p ∧ q) where
+  test := Checkable.test p && Checkable.test q
+  sound h := (Bool.and_eq_true_iff.mp h).imp Checkable.sound Checkable.sound
+
+instance (priority := 500) {α β : Type} [Fintype α] {f g : α → β} [∀ a, Checkable (f a = g a)] :
+    Checkable (f = g) where
+  test := decide (∀ a, Checkable.test (f a = g a) = true)
+  sound h := funext fun a => Checkable.sound (of_decide_eq_true h a)
+
+/-- A statement about all naturals is refuted by a small one at which it fails. -/
+instance {P : Nat → Prop} [DecidablePred P] : Checkable (¬ ∀ n, P n) :=
+  .ofImp ((List.range 64).any (¬ P ·)) fun h hall => by simp [hall] at h
+
+/-- A table given by the list of its entries. -/
+def row {α : Type} [Inhabited α] {n : Nat} (entries : List α) : Fin n → α :=
+  fun i => entries.getD i default
+
+namespace Replay
+
+/-- To prove something of `x`, confirm its value `v` and prove it of that. -/
+theorem with_value {α : Type} {x : α} {P : α → Prop} (v : α) [Checkable (x = v)]
+    (htest : Checkable.test (x = v) = true) (hv : P v) : ∀ y, x = y → P y := by
+  rintro _ rfl
+  exact Checkable.sound htest ▸ hv
+
+end Replay
 
 end Bellman

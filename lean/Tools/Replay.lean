@@ -1,0 +1,67 @@
+import Tools.Normal.Refute
+
+/-!
+# The tactic of a replayed proof
+
+`linear [h₁, h₂]` proves the goal from these facts and `0 < γ < 1`. It puts them all in the normal
+form of `Tools.Normal`, which unfolds the vocabulary and applies the laws of rings and finite sums.
+Then it uses propositional logic, and linear arithmetic in which a product is one unknown. It
+instantiates no quantifier and multiplies no inequalities: the facts must do that.
+
+These files are not trusted: the kernel checks the proofs that they build.
+-/
+
+open Lean Meta Elab Tactic Bellman
+
+namespace Tools.Normal
+
+def statementOf (proof : Expr) : MetaM Expr := do instantiateMVars (← inferType proof)
+
+/-- `0 < γ` and `γ < 1`, for each discounted model. -/
+def discounts : M (List Fact) := do
+  let models := (← read).hypotheses.toList.filter (·.2.isAppOf ``MDP.IsDiscounted)
+  models.flatMapM fun (discounted, statement) => [``MDP.γ_pos, ``MDP.γ_lt_one].mapM fun name => do
+    let proof := (mkAppN (.const name []) statement.getAppArgs).app discounted
+    toFact proof (← statementOf proof)
+
+/-- Lets each local definition in these statements stand for what it unfolds to. -/
+def foldDefinitions (statements : List Expr) : M Unit := do
+  let context ← getLCtx
+  for statement in statements do
+    statement.forEach fun e => do
+      let some value := e.getAppFn.fvarId? >>= context.find? >>= (·.value?) | return
+      let body := (← instantiateMVars value).beta e.getAppArgs
+      if !e.hasLooseBVars && body.isAppOf ``iSup then
+        let atom ← formula e
+        modify fun s => { s with leaves := s.leaves.insert body atom }
+
+/-- A proof of the goal from facts, each given with its statement. -/
+def prove? (goal : Expr) (facts : List (Expr × Expr)) : M (Option Expr) := do
+  if (← read).depth != .all then foldDefinitions (goal :: facts.map (·.2))
+  let denial : Variable := ⟨.fvar (← mkFreshFVarId), mkNot goal⟩
+  let facts ← ((denial.expr, denial.type) :: facts).mapM toFact.uncurry
+  let some proof ← Branch.refute? {} (facts ++ (← discounts)) | return none
+  return mkApp2 (.const ``Classical.byContradiction []) goal (denial.bind proof)
+
+/-- How deeply to look into local definitions, in the order to try. -/
+def depths (statements : List Expr) : List Depth :=
+  let mention (names : List Name) :=
+    statements.any fun statement => (statement.find? fun e => names.any e.isConstOf).isSome
+  if mention [``iInf, ``Norm.norm, ``span, ``MDP.IsGreedy, ``IsGreedyQ] then [.all]
+  else if mention [``sum, ``MDP.bellman, ``MDP.bellmanPolicy] then [.sums, .all]
+  else [.none, .all]
+
+/-- Proves the goal from these facts, as the head of this file describes. -/
+elab "linear " "[" terms:term,* "]" : tactic => withMainContext do
+  let facts ← terms.getElems.toList.mapM fun term => do
+    let proof ← instantiateMVars (← elabTerm term.raw none)
+    return (proof, ← statementOf proof)
+  let goal ← getMainGoal
+  let target ← instantiateMVars (← goal.getType)
+  for depth in depths (target :: facts.map (·.2)) do
+    if let some proof ← Normal.run depth (prove? target facts) then
+      goal.assign proof
+      return ← replaceMainGoal []
+  throwTacticEx `linear goal "the goal does not follow"
+
+end Tools.Normal
