@@ -61,6 +61,11 @@ theorem optimalValue_shaped (φ : S → K) : (M.shaped φ).optimalValue = M.opti
   simp only [bellman_apply, lookahead_shaped, ← iSup_sub]
   rw [← bellman_apply, M.bellman_optimalValue, Pi.sub_apply]
 
+/-- **B9.** All actions of a state lose the same amount. -/
+theorem optimalQ_shaped (φ : S → K) (s : S) (a : A) :
+    (M.shaped φ).optimalQ s a = M.optimalQ s a - φ s := by
+  rw [optimalQ_eq_lookahead, optimalValue_shaped, lookahead_shaped, optimalQ_eq_lookahead]
+
 /-- **B9.** Shaping leaves the optimal policies as they are. -/
 theorem isGreedy_shaped_iff (φ : S → K) :
     (M.shaped φ).IsGreedy π (M.shaped φ).optimalValue ↔ M.IsGreedy π M.optimalValue := by

@@ -1,4 +1,5 @@
 import Bellman.Bounds.Residual
+import Bellman.MDP.Improvement
 
 /-!
 # What a greedy policy loses
@@ -38,8 +39,7 @@ theorem norm_optimalValue_sub_value_le_span (hπ : IsPolicy π) (hgreedy : M.IsG
     ‖M.optimalValue - M.value π‖ ≤ M.γ / (1 - M.γ) * span (M.bellman V - V) := by
   refine M.norm_optimalValue_sub_value_le_of_le hπ fun s => ?_
   have hupper := M.optimalValue_le_bellman_add V s
-  have hlower := M.bellmanPolicy_add_le_value hπ V s
-  rw [M.bellmanPolicy_eq_bellman_of_isGreedy hπ hgreedy] at hlower
+  have hlower := M.bellman_add_le_value_of_isGreedy hπ hgreedy s
   simp only [span, Pi.sub_apply, mul_sub]
   grind
 
@@ -77,24 +77,12 @@ theorem norm_optimalValue_sub_value_le_errorQ (hπ : IsPolicy π) (hgreedy : IsG
 
 /-! ## The rate of policy iteration -/
 
-omit [Nonempty A] in
-/-- **B5.** A round of policy iteration gains at least as much as a sweep of value iteration. -/
-theorem bellman_value_le_value_greedy (hπ : IsPolicy π) (hπ' : IsPolicy π')
-    (hgreedy : M.IsGreedy π' (M.value π)) : M.bellman (M.value π) ≤ M.value π' := by
-  have hbackup := M.bellmanPolicy_eq_bellman_of_isGreedy hπ' hgreedy
-  have hbetter : M.value π ≤ M.value π' :=
-    M.le_value_of_le_bellmanPolicy hπ' (hbackup ▸ M.value_le_bellman_value hπ)
-  calc M.bellman (M.value π)
-    _ = M.bellmanPolicy π' (M.value π) := hbackup.symm
-    _ ≤ M.bellmanPolicy π' (M.value π') := M.bellmanPolicy_mono hπ' hbetter
-    _ = M.value π' := M.bellmanPolicy_value hπ'
-
 /-- **B5.** A round of policy iteration shrinks the loss by the factor `γ`. -/
 theorem norm_optimalValue_sub_value_le_mul (hπ : IsPolicy π) (hπ' : IsPolicy π')
     (hgreedy : M.IsGreedy π' (M.value π)) :
     ‖M.optimalValue - M.value π'‖ ≤ M.γ * ‖M.optimalValue - M.value π‖ := by
   refine M.norm_optimalValue_sub_value_le_of_le hπ' fun s => ?_
-  have hgain := M.bellman_value_le_value_greedy hπ hπ' hgreedy s
+  have hgain := M.bellman_value_le_value hπ hπ' hgreedy s
   have hsweep := M.abs_bellman_sub_le M.optimalValue (M.value π) s
   rw [M.bellman_optimalValue] at hsweep
   grind

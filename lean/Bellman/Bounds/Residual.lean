@@ -56,6 +56,11 @@ theorem bellmanPolicy_add_le_value (hπ : IsPolicy π) (V : S → K) (s : S) :
     M.bellmanPolicy π V s + M.γ / (1 - M.γ) * (⨅ t, M.bellmanPolicy π V t - V t) ≤ M.value π s :=
   (M.blackwell_bellmanPolicy hπ).le_fixedPoint (M.bellmanPolicy_value hπ) V s
 
+/-- **B3.** A greedy policy has its value above the lower span bound of `V*`. -/
+theorem bellman_add_le_value_of_isGreedy (hπ : IsPolicy π) (hgreedy : M.IsGreedy π V) (s : S) :
+    M.bellman V s + M.γ / (1 - M.γ) * (⨅ t, M.bellman V t - V t) ≤ M.value π s :=
+  M.bellmanPolicy_eq_bellman_of_isGreedy hπ hgreedy ▸ M.bellmanPolicy_add_le_value hπ V s
+
 /-- **B1.** The residual of 0 is an average of rewards, which bounds every policy's value. -/
 theorem norm_value_le_rmax_div (hπ : IsPolicy π) : ‖M.value π‖ ≤ M.rmax / (1 - M.γ) := by
   have hreward : ‖M.bellmanPolicy π 0 - 0‖ ≤ M.rmax := by

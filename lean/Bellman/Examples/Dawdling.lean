@@ -3,9 +3,9 @@ import Bellman.Episodic.Proper
 /-!
 # Policy improvement can fail without discounting
 
-In state `false` the action `false` stays and pays 0, and the action `true` ends the episode and pays
-1. Leaving is worth 1. Staying once and then leaving is worth 1 too, so staying is greedy. But always
-staying is worth 0.
+In state `false` the action `false` stays and pays 0, and the action `true` ends the episode and
+pays 1. Leaving is worth 1. Staying once and then leaving is worth 1 too, so staying is greedy. But
+always staying is worth 0.
 
 ## Main results
 * `not_forall_value_le` (EL2): a greedy policy that never ends can be worse.

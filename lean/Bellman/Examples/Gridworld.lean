@@ -116,18 +116,24 @@ theorem optimalValue_eq (h0 : 0 < γ) (h1 : γ < 1) :
   have := isDiscounted_gridworld h0 h1
   (gridworld γ).optimalValue_eq_of_bellman_eq (bellman_walk_distance (le_of_lt h0))
 
-/-- **L3.** The first row of `V*`, which shows every distance. -/
-theorem optimalValue_first_row (h0 : 0 < γ) (h1 : γ < 1) :
-    (gridworld γ).optimalValue 0 = 0 ∧ (gridworld γ).optimalValue 1 = -1 ∧
-      (gridworld γ).optimalValue 2 = -1 - γ ∧ (gridworld γ).optimalValue 3 = -1 - γ - γ ^ 2 := by
-  rw [optimalValue_eq h0 h1]
+/-- The estimate after three sweeps from 0. -/
+abbrev third (γ : K) : Fin 16 → K := (gridworld γ).bellman^[3] fun _ => 0
+
+/-- **L3.** The fourth sweep changes nothing. -/
+theorem bellman_third (hγ : 0 ≤ γ) : (gridworld γ).bellman (third γ) = third γ :=
+  (iterate_eq_walk hγ 1).trans (iterate_eq_walk hγ 0).symm
+
+/-- **L3.** The first row, which shows every distance. -/
+theorem third_first_row (hγ : 0 ≤ γ) :
+    third γ 0 = 0 ∧ third γ 1 = -1 ∧ third γ 2 = -1 - γ ∧ third γ 3 = -1 - γ - γ ^ 2 := by
+  rw [show third γ = _ from iterate_eq_walk hγ 0]
   show walk γ 0 = _ ∧ walk γ 1 = _ ∧ walk γ 2 = _ ∧ walk γ 3 = _
   simp only [walk_succ, walk_zero]
   grind
 
 /-- **L3.** Value iteration from 0 reaches `V*` in three sweeps. -/
 theorem iterate_three_eq_optimalValue (h0 : 0 < γ) (h1 : γ < 1) :
-    (gridworld γ).bellman^[3] (fun _ => 0) = (gridworld γ).optimalValue :=
+    third γ = (gridworld γ).optimalValue :=
   (iterate_eq_walk (le_of_lt h0) 0).trans (optimalValue_eq h0 h1).symm
 
 /-! ## The errors of value iteration -/
@@ -221,6 +227,12 @@ theorem norm_bellman_raised_sub (h0 : 0 < γ) (h1 : γ < 1) :
     refine le_trans ?_ (le_norm _ 3)
     have hγ : (gridworld γ).γ = γ := rfl
     grind
+
+/-- **L4**, with `V*` computed by three sweeps. -/
+theorem norm_bellman_third_add_sub (h0 : 0 < γ) (h1 : γ < 1) :
+    ‖(gridworld γ).bellman (third γ + level 1) - third γ‖ = γ * ‖third γ + level 1 - third γ‖ := by
+  rw [iterate_three_eq_optimalValue h0 h1]
+  exact norm_bellman_raised_sub h0 h1
 
 /-- **EL4.** The ratio of successive errors is not always below `γ`, even at `γ = 0.9`. -/
 theorem not_forall_norm_bellman_sub_lt :

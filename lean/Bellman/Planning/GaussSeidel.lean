@@ -93,8 +93,8 @@ theorem tendsto_gaussSeidel (hall : ∀ k s, s ∈ orders k)
 
 end Sweep
 
-/-- **B12**, as a finite inequality. Each state of `W` is backed up from the new values of the states
-that rank before it, and the old values `V` of the others. -/
+/-- **B12**, as a finite inequality. Each state of `W` is backed up from the new values of the
+states that rank before it, and the old values `V` of the others. -/
 theorem norm_sub_optimalValue_le_of_inPlace [Nonempty S] [Nonempty A] [M.IsDiscounted] [Complete K]
     (rank : S → K) (h : ∀ s, W s = M.bellman (fun t => if rank t < rank s then W t else V t) s) :
     ‖W - M.optimalValue‖ ≤ M.γ * ‖V - M.optimalValue‖ := by

@@ -42,15 +42,19 @@ theorem bellman_le_iterate_of_isGreedy (hπ : IsPolicy π) (hgreedy : M.IsGreedy
   rw [← M.bellmanPolicy_eq_bellman_of_isGreedy hπ hgreedy] at hV ⊢
   exact M.bellmanPolicy_mono hπ (le_iterate (M.bellmanPolicy_mono hπ) hV m)
 
+/-- **B13.** Evaluation that starts by rising keeps rising. -/
+theorem iterate_le_bellmanPolicy_iterate (hπ : IsPolicy π) (hV : V ≤ M.bellmanPolicy π V)
+    (m : Nat) : (M.bellmanPolicy π)^[m] V ≤ M.bellmanPolicy π ((M.bellmanPolicy π)^[m] V) :=
+  calc (M.bellmanPolicy π)^[m] V
+    _ ≤ (M.bellmanPolicy π)^[m] (M.bellmanPolicy π V) := iterate_mono (M.bellmanPolicy_mono hπ) hV m
+    _ = M.bellmanPolicy π ((M.bellmanPolicy π)^[m] V) := (iterate_succ_apply _ m V).symm
+
 /-- **B13.** `B` raises the result too. -/
 theorem iterate_le_bellman_iterate (hπ : IsPolicy π) (hgreedy : M.IsGreedy π V)
     (hV : V ≤ M.bellman V) (m : Nat) :
     (M.bellmanPolicy π)^[m] V ≤ M.bellman ((M.bellmanPolicy π)^[m] V) := by
   rw [← M.bellmanPolicy_eq_bellman_of_isGreedy hπ hgreedy] at hV
-  calc (M.bellmanPolicy π)^[m] V
-    _ ≤ (M.bellmanPolicy π)^[m] (M.bellmanPolicy π V) := iterate_mono (M.bellmanPolicy_mono hπ) hV m
-    _ = M.bellmanPolicy π ((M.bellmanPolicy π)^[m] V) := (iterate_succ_apply _ m V).symm
-    _ ≤ M.bellman ((M.bellmanPolicy π)^[m] V) := M.bellmanPolicy_le_bellman hπ _
+  exact le_trans (M.iterate_le_bellmanPolicy_iterate hπ hV m) (M.bellmanPolicy_le_bellman hπ _)
 
 variable [Nonempty A]
 
