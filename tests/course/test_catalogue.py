@@ -41,3 +41,18 @@ def test_a_malformed_page_is_an_error_at_its_line(tmp_path, page, says):
     with pytest.raises(InputError) as caught:
         load_catalogue(tmp_path)
     assert says in str(caught.value)
+
+
+def test_every_exercise_of_the_sheet_has_results_and_hints():
+    counts = {1: 2, 2: 2, 3: 7, 4: 3, 5: 6, 6: 5, 7: 2}
+    for section, count in counts.items():
+        for number in range(1, count + 1):
+            results = course().select([f"{section}.{number}"])
+            assert any(x.hints for x in results)
+            assert any(x.finite_claim and not x.not_for_z3 for x in results)
+
+
+def test_hints_are_a_nested_list(tmp_path):
+    fields = "- Lean: `x`\n- Hints:\n  - First: look\n    closely.\n  - Then `B`.\n"
+    (tmp_path / "01-a.md").write_text(f"## 1.1 A\n{CLAIM}{fields}")
+    assert load_catalogue(tmp_path).results[0].hints == ("First: look closely.", "Then `B`.")

@@ -14,25 +14,34 @@ namespace Bellman.MDP
 
 variable {K S A : Type} [OrderedField K] [Fintype S] [Fintype A] [Nonempty A]
 
-/-- A variance is at most the second moment, and so at most the square of a bound. -/
+omit [Nonempty A] in
+/-- A variance is at most the second moment. -/
 theorem sum_mul_qNoise_sq_le_target (M : MDP K S A) [M.IsDiscounted] (Q : S → A → K) (s : S)
-    (a : A) : ∑ t, M.T s a t * M.qNoise Q s a t ^ 2 ≤ (M.rmax + M.γ * ‖Q‖) ^ 2 := by
+    (a : A) : ∑ t, M.T s a t * M.qNoise Q s a t ^ 2 ≤ ∑ t, M.T s a t * M.qTarget Q s a t ^ 2 := by
   have hpointwise (t : S) :
-      M.qNoise Q s a t ^ 2 + 2 * M.bellmanQ Q s a * M.qNoise Q s a t
-        ≤ (M.rmax + M.γ * ‖Q‖) ^ 2 := by
-    have htarget := sq_le_sq_of_abs_le (M.abs_qTarget_le Q s a t)
+      M.qNoise Q s a t ^ 2 + 2 * M.bellmanQ Q s a * M.qNoise Q s a t ≤ M.qTarget Q s a t ^ 2 := by
     have hmean := sq_nonneg (M.bellmanQ Q s a)
     rw [qNoise]
     grind
-  have haverage := (M.isDist_T s a).sum_mul_le hpointwise
+  have haverage := (M.isDist_T s a).sum_mul_mono hpointwise
   rwa [sum_mul_add, sum_mul_mul_left, sum_mul_qNoise, mul_zero, add_zero] at haverage
+
+theorem sum_mul_qTarget_sq_le (M : MDP K S A) [M.IsDiscounted] (Q : S → A → K) (s : S) (a : A) :
+    ∑ t, M.T s a t * M.qTarget Q s a t ^ 2 ≤ (M.rmax + M.γ * ‖Q‖) ^ 2 :=
+  (M.isDist_T s a).sum_mul_le fun t => sq_le_sq_of_abs_le (M.abs_qTarget_le Q s a t)
+
+/-- The Cauchy-Schwarz inequality, for the vectors `(r, γ)` and `(1, x)`. -/
+theorem add_mul_sq_le (r γ x : K) : (r + γ * x) ^ 2 ≤ (r ^ 2 + γ ^ 2) * (1 + x ^ 2) := by
+  have hsquare : 0 ≤ (r * x - γ) ^ 2 := sq_nonneg _
+  grind
 
 /-- **Exercise 6.5**, with the least constant. -/
 theorem sum_mul_qNoise_sq_le_sharp (M : MDP K S A) [M.IsDiscounted] (Q : S → A → K) (s : S)
-    (a : A) : ∑ t, M.T s a t * M.qNoise Q s a t ^ 2 ≤ (M.rmax ^ 2 + M.γ ^ 2) * (1 + ‖Q‖ ^ 2) := by
-  have hbound := M.sum_mul_qNoise_sq_le_target Q s a
-  have hsquare : 0 ≤ (M.rmax * ‖Q‖ - M.γ) ^ 2 := sq_nonneg _
-  grind
+    (a : A) : ∑ t, M.T s a t * M.qNoise Q s a t ^ 2 ≤ (M.rmax ^ 2 + M.γ ^ 2) * (1 + ‖Q‖ ^ 2) :=
+  calc ∑ t, M.T s a t * M.qNoise Q s a t ^ 2
+    _ ≤ ∑ t, M.T s a t * M.qTarget Q s a t ^ 2 := M.sum_mul_qNoise_sq_le_target Q s a
+    _ ≤ (M.rmax + M.γ * ‖Q‖) ^ 2 := M.sum_mul_qTarget_sq_le Q s a
+    _ ≤ (M.rmax ^ 2 + M.γ ^ 2) * (1 + ‖Q‖ ^ 2) := add_mul_sq_le _ _ _
 
 /-- A fair coin picks the next state, and the reward is `r` or `-r` accordingly. -/
 def toss (r γ : K) : MDP K Bool Unit := ⟨fun _ _ _ => 1 / 2, fun _ _ t => if t then r else -r, γ⟩
