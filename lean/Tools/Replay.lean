@@ -26,11 +26,9 @@ def discounts : M (List Fact) := do
 
 /-- Lets each local definition in these statements stand for what it unfolds to. -/
 def foldDefinitions (statements : List Expr) : M Unit := do
-  let context ← getLCtx
   for statement in statements do
     statement.forEach fun e => do
-      let some value := e.getAppFn.fvarId? >>= context.find? >>= (·.value?) | return
-      let body := (← instantiateMVars value).beta e.getAppArgs
+      let some body ← definition? e | return
       if !e.hasLooseBVars && body.isAppOf ``iSup then
         let atom ← formula e
         modify fun s => { s with leaves := s.leaves.insert body atom }

@@ -26,8 +26,8 @@ from pybellman.claims.terms import Term, Var
 class Given:
     """A statement in the context.
 
-    That is a hypothesis, the promise of a parameter's type or of `T`, `0 < gamma`, `gamma < 1`,
-    what an enclosing `Derivation` supposes, or the negation of the conclusion being derived.
+    That is a hypothesis, what an enclosing `Derivation` supposes, or the negation of the conclusion
+    being derived. The laws of the model and of the parameters' types go without saying.
     """
 
     statement: Term
@@ -94,7 +94,7 @@ class Definition:
 
 
 Method: TypeAlias = Literal[
-    "contradiction", "split", "suppose", "iff", "fix", "cases", "induction", "theorem"
+    "contradiction", "split", "suppose", "iff", "fix", "cases", "induction", "theorem", "rewrite"
 ]
 
 
@@ -110,6 +110,7 @@ class Derivation:
     - `induction`: the parts prove `terms[1]` at `0`, and at `n + 1` given it at `n = terms[0]`,
       without the hypotheses that mention n. `terms[1]` is "those hypotheses imply the conclusion",
       for all values of the variables `terms[2:]`.
+    - `rewrite`: the conclusion and that of the part are the same once rewritten by `theorem`.
     - `theorem`: `theorem` has this conclusion, and the parts prove its premises in order.
     """
 

@@ -35,7 +35,8 @@ _KEYWORDS = """
 # What generated statements and proofs mention, besides the words' own counterparts.
 _MENTIONED = """
     K S A M γ Bellman MDP Nat Rat Fin Bool True False Classical Or And Eq Iff Tendsto fixedPoint
-    partialSum abs max min dist Replay Rules Checkable row fails check argument rfl this funext congrFun trivial id
+    partialSum abs max min dist Replay Rules Checkable row fails check argument
+    rfl this funext congrFun trivial id
 """
 
 RESERVED = frozenset(

@@ -36,8 +36,8 @@ def refutation(claim: Claim, instance: Instance, evaluate: Evaluate, name: str) 
     tables, meanings, failure = _without_limits(failure)
     scope = scope.bind(tables)
     stated = [
-        f"∀ {scope.names[var]}, {scope.term(meanings[var], Level.APPLICATION)} = {scope.names[var]} →"
-        for var in tables
+        "∀ {0}, {1} = {0} →".format(scope.names[var], scope.term(meaning, Level.APPLICATION))
+        for var, meaning in meanings.items()
     ]
     lines += fill(
         " ".join(["have fails :", *stated, scope.term(failure), ":= by"]).split(" "), "  ", "      "
@@ -60,7 +60,7 @@ def refutation(claim: Claim, instance: Instance, evaluate: Evaluate, name: str) 
 def _without_limits(term: Term) -> tuple[dict[Var, Term], dict[Var, Term], Term]:
     """Variables for the value functions, innermost first, and the term that has them instead.
 
-    The first table gives each variable's full meaning, and the second the same in earlier variables.
+    The first table gives each variable's meaning, and the second says it with earlier variables.
     """
     meanings: dict[Var, Term] = {}
     while (simpler := outline(term, _is_innermost, meanings)) is not term:

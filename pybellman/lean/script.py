@@ -37,6 +37,8 @@ from pybellman.lean.statement import fill, state, theorem
 
 TACTIC = "Tools.Replay"
 
+_NEED_VALIDITY = ("qvalue", "occupancy")
+
 
 def proof(claim: Claim, derivation: Derivation, name: str, lemmas: Mapping[str, str]) -> str:
     """The claim's theorem, called `name`, with its proof. `lemmas` names the cited theorems."""
@@ -99,6 +101,11 @@ class _Context:
             case "induction":
                 return self._induction(goal)
         assert goal.theorem is not None
+        if goal.method == "rewrite":
+            label, scope = self.scope.label("rewritten")
+            head = f"have {label} : {scope.term(parts[0].conclusion)} := by"
+            last = f"simpa only [{goal.theorem.name}] using {label}"
+            return [*_wrapped(head), *_indented(self.derive(parts[0])), last]
         return [
             *_wrapped(f"refine {self._use(goal.theorem)}{' ?_' * len(parts)}"),
             *self._each(parts),
@@ -143,7 +150,7 @@ class _Context:
     def _contradiction(self, goal: Derivation) -> Iterator[str]:
         label, context = self.knowing(op("not", goal.conclusion), "denial")
         yield f"refine Classical.byContradiction fun {label} => ?_"
-        for model in _models_of_qvalues(goal):
+        for model in _needed_models(goal):
             yield from self._discounted(model, [self.given[prop] for prop in goal.hypotheses])
         number = 0
         for step in goal.steps:
@@ -176,9 +183,7 @@ class _Context:
         return [*_wrapped(head), *_indented(inner._by(step.uses))]
 
     def _by(self, uses: Iterable[Use]) -> list[str]:
-        """`linear` knows the laws of the model by itself, so they have no name here."""
-        named = (x for x in uses if not isinstance(x, Given) or x.statement in self.given)
-        return _linear(map(self._use, named))
+        return _linear(map(self._use, uses))
 
     def _use(self, use: Use) -> str:
         match use:
@@ -224,9 +229,9 @@ def _variables(terms: Iterable[Term]) -> list[Var]:
     return [term for term in terms if isinstance(term, Var)]
 
 
-def _models_of_qvalues(goal: Derivation) -> list[Model]:
-    """Action values are the lookahead of state values only in a model that is valid."""
+def _needed_models(goal: Derivation) -> list[Model]:
+    """The models of action values and occupancies, whose normal forms rest on their being valid."""
     props = op("and", goal.conclusion, *goal.hypotheses)
-    calls = (x for x in subterms(props) if isinstance(x, Call) and x.word == "qvalue")
+    calls = (x for x in subterms(props) if isinstance(x, Call) and x.word in _NEED_VALIDITY)
     visible = set(free_vars(props))
     return [m for m in dict.fromkeys(map(model_of, calls)) if visible.issuperset(free_vars(m))]

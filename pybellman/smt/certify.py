@@ -18,7 +18,6 @@ from pybellman.claims.certificate import (
     Use,
     Witness,
 )
-from pybellman.claims.conditions import promise
 from pybellman.claims.rewrite import free_vars, substitute
 from pybellman.claims.terms import GAMMA, Binder, Call, Index, Iterate, Term, Var
 from pybellman.claims.types import DIST, KERNEL, POLICY, Sort
@@ -38,7 +37,6 @@ _METHODS: dict[str, Method] = {
     "induction": "induction",
 }  # fmt: skip
 _RANGES = {DIST: "Rules.dist_range", POLICY: "Rules.policy_range", KERNEL: "Rules.kernel_range"}
-_DISCOUNT = (Given(t.op("lt", t.real(0), GAMMA)), Given(t.op("lt", GAMMA, t.real(1))))
 
 
 def certify(outcome: Outcome, budget: Budget | None = None) -> Derivation | None:
@@ -57,7 +55,8 @@ def _derivation(proof: Proof, clock: Clock) -> Derivation:
     parts = tuple(_derivation(part, clock) for part in proof.parts)
     if rule in _METHODS:
         return Derivation(*statement, _METHODS[rule], parts, terms)
-    return Derivation(*statement, "theorem", parts, theorem=Theorem(RULES[rule].theorem, terms))
+    method: Method = "rewrite" if rule == "sq_abs" else "theorem"
+    return Derivation(*statement, method, parts, theorem=Theorem(RULES[rule].theorem, terms))
 
 
 def _moved(use: Use, values: Mapping[Var, Term]) -> Use:
@@ -96,7 +95,7 @@ class _Steps:
         needed = linearise(algebra, self._proof.core, self._clock)
         if needed is None:
             raise GiveUp("no products make the contradiction linear")
-        uses: list[Use] = [*_DISCOUNT]
+        uses: list[Use] = []
         for fact in needed:
             if fact in self._proof.core:
                 uses.append(self._step((), quote.statement(fact), *self._uses(fact)))
@@ -226,8 +225,10 @@ class _Steps:
     def _axiom(self, fact: Fact) -> Iterator[Use]:
         algebra, quote, rule, data = self._algebra, self._quote, fact.rule, fact.data
         match rule:
+            case "le_one" if isinstance(table := data.symbol.term, Var):
+                yield Theorem(_RANGES[table.type], (table, *map(quote.point, data.args)))
             case "plain_nonneg" | "le_one":
-                yield from self._nonneg(data)
+                return
             case "le_abs" | "neg_le_abs" | "mul_inv":
                 yield _rule(rule, quote.real(*algebra.operands(data)))
             case "one_le_card":
@@ -276,56 +277,8 @@ class _Steps:
         model, args = model_of(entry.table), parameters_of(entry.table).values()
         name = "Rules.occupancy_nonneg" if rule == "occupancy_nonneg" else RULES[rule].theorem
         yield Theorem(name, (model, *args, *entry.indices))
-        yield from _DISCOUNT
-        for part in (model.T, *args):
-            if isinstance(part, Var) and part.type.stochastic:
-                yield Given(promise(part, part.type))
-            elif isinstance(part, Call) and part.word == "as_policy":
-                yield Theorem("Rules.isPolicy_of", (*part.args, GAMMA))
 
-    # Signs and sums
-
-    def _nonneg(self, atom: Atom) -> Iterator[Use]:
-        """Why an atom whose form shows it is not negative."""
-        algebra, quote, symbol = self._algebra, self._quote, atom.symbol
-        if atom == algebra.gamma:
-            yield from _DISCOUNT
-        elif isinstance(symbol.term, Var):
-            yield Given(promise(symbol.term, symbol.term.type))
-            yield Theorem(_RANGES[symbol.term.type], (symbol.term, *map(quote.point, atom.args)))
-        elif symbol.kind == "fix":
-            yield from self._fixed_point("occupancy_nonneg", atom)
-        elif symbol.kind == "cast":
-            yield Theorem("Rules.natCast_nonneg", (quote.point(*atom.args), GAMMA))
-        elif symbol.kind == "pow":
-            base, exponent = algebra.operands(atom)
-            yield from self._positive_terms(base)
-            yield _rule("pow_nonneg", quote.real(base), quote.natural(exponent))
-        elif symbol.kind == "max":
-            bound, (body,) = algebra.open(atom)
-            yield from self._descend("max", bound, body)
-            yield from self._positive_terms(body)
-        elif symbol.kind == "sum":
-            bound, (body,) = algebra.open(atom)
-            one = Fact((), "ge", P.ONE, "tautology")
-            yield from self._integral(
-                Fact((), "ge", P.single(atom), "sum_nonneg", (one,), (bound, body))
-            )
-
-    def _positive_terms(self, poly: Poly) -> Iterator[Use]:
-        for mono, _ in poly:
-            rest, done = list(mono), P.ONE
-            while rest:
-                factor = P.single(atom := rest.pop())
-                if atom.symbol.nonneg:
-                    yield from self._nonneg(atom)
-                else:
-                    rest.remove(atom)
-                    yield _rule("sq_nonneg", self._quote.real(factor))
-                    factor = P.mul(factor, factor)
-                if done != P.ONE:
-                    yield _rule("mul_nonneg", self._quote.real(done), self._quote.real(factor))
-                done = P.mul(done, factor)
+    # Sums
 
     def _integral(self, fact: Fact) -> Iterator[Use]:
         """First the summand's sign at each point, and then a step for each index that is summed."""
@@ -345,7 +298,7 @@ class _Steps:
                 sign = t.op(
                     "and", sign, t.op("implies", *(t.op("lt", t.real(0), x) for x in parts))
                 )
-            known = self._step([*outer, *bound[:size]], t.op("implies", condition, sign), *uses)
+            known = self._step([*outer, *bound[:size]], t.implies(condition, sign), *uses)
             var = quote.var(bound[size - 1])
             tables = [Binder("table", (var,), x) for x in parts[rule != "sum_pos" :]]
             uses = [replace(known, at=known.at[:-1]), _rule(rule, condition, *tables)]
@@ -361,14 +314,11 @@ class _Steps:
         yield _rule("mul_zero" if premise.relation == "eq" else "mul_nonneg", *pair)
         if fact.rule == "sum_pos":
             yield _rule("mul_pos", *pair)
-        if premise.relation != "eq":
-            yield from self._positive_terms(weight)
         if any(guard not in guards for guard in premise.guards):
             yield from self._descend("all", bound, met(algebra, premise, bound, weight))
             for i, atom in enumerate(factors):
                 if atom.symbol.nonneg:
                     others = P.mul(P.single(*factors[:i], *factors[i + 1 :]), premise.poly)
-                    yield from self._nonneg(atom)
                     yield _rule("mul_zero", quote.real(others), quote.real(P.single(atom)))
                     rest = P.single(*factors[:i], *factors[i + 1 :])
                     yield _rule("mul_zero", quote.real(rest), quote.real(P.single(atom)))

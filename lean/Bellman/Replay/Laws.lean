@@ -1,4 +1,4 @@
-import Bellman.MDP.Value
+import Bellman.MDP.Occupancy
 
 /-!
 # The laws of the normal form
@@ -166,6 +166,12 @@ omit [Fintype β] in
 theorem isKernel_eq (P : α → β → α → K) :
     IsKernel P = ((∀ s a t, 0 ≤ P s a t) ∧ ∀ s a, ∑ t, P s a t = 1) := by
   simp only [IsKernel, isDist_iff, forall_and]
+
+/-! ## Value functions -/
+
+theorem occupancy_nonneg (hK : Complete K) (M : MDP K α β) (π : α → β → K) (hM : M.IsDiscounted)
+    (hπ : IsPolicy π) (s t : α) : 0 ≤ M.occupancy π s t :=
+  M.occupancy_nonneg hπ s t
 
 theorem qvalue_unfold (hK : Complete K) (M : MDP K α β) (π : α → β → K) (hM : M.IsDiscounted)
     (hπ : IsPolicy π) (s : α) (a : β) : M.qvalue π s a = M.lookahead (M.value π) s a := by

@@ -43,7 +43,7 @@ def map (h : Equation) (type f : Expr) : Equation :=
 
 def map₂ (h k : Equation) (type f : Expr) : Equation :=
   let args := #[h.type, k.type, type, f, h.lhs, h.rhs, k.lhs, k.rhs, h.proof, k.proof]
-  let proof? := if h.proof?.isNone && k.proof?.isNone then none else mkAppN (.const ``congr₂ []) args
+  let proof? := (h.proof? <|> k.proof?).map fun _ => mkAppN (.const ``congr₂ []) args
   ⟨type, mkApp2 f h.lhs k.lhs, mkApp2 f h.rhs k.rhs, proof?⟩
 
 /-- Given an equation between statements, proves the right one from the left. -/
@@ -273,7 +273,7 @@ def Equation.andThen {δ : Type} (h : Equation) (next : Expr → M (Result δ)) 
 def isDist? (e : Expr) : M (Option Expr) := do
   for (proof, statement) in (← read).hypotheses do
     let (subject, args) := (statement.appArg!, e.getAppArgs)
-    let rows := if statement.isAppOf ``IsDist then 0 else if statement.isAppOf ``IsPolicy then 1 else 2
+    let rows := ([``IsDist, ``IsPolicy].findIdx? statement.isAppOf).getD 2
     let table := e.getBoundedAppFn (rows + 1)
     let indices := args.extract (args.size - rows - 1) (args.size - 1)
     if args.size ≤ rows then continue
@@ -284,6 +284,11 @@ def isDist? (e : Expr) : M (Option Expr) := do
       let kernel := mkAppN (.const ``MDP.IsStochastic.isKernel []) statement.getAppArgs
       return mkAppN (kernel.app (stochastic.app proof)) indices
   return none
+
+/-- What an entry of one of the proof's local definitions stands for. -/
+def definition? (e : Expr) : MetaM (Option Expr) := do
+  let some value := e.getAppFn.fvarId? >>= (← getLCtx).find? >>= (·.value?) | return none
+  return (← instantiateMVars value).beta e.getAppArgs
 
 def fintype (type : Expr) : M Expr := synthInstance (.app (.const ``Fintype []) type)
 

@@ -55,7 +55,8 @@ def cheapest? (rows : List Row) : Option Monomial := Id.run do
       counts := (m, count) :: counts.filter (·.1 != m)
   let cost (entry : Monomial × Int × Int) := entry.2.1 * entry.2.2 - entry.2.1 - entry.2.2
   let first :: rest := counts | return none
-  return some (rest.foldl (fun best entry => if cost entry < cost best then entry else best) first).1
+  let cheaper best entry := if cost entry < cost best then entry else best
+  return some (rest.foldl cheaper first).1
 
 /-- An absurd consequence of the rows, if elimination finds one. After `done` eliminations, a row
 that comes from more than `done + 1` given ones is redundant (Chernikov's rule). -/

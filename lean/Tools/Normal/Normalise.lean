@@ -135,8 +135,7 @@ partial def operation (e : Expr) : M (Result Formula) := do
   | ite _ p decidable x y => (← law ``ite_eq [p, decidable, x, y]).andThen formula
   | MDP.qvalue _ S A _ finiteS finiteA model π s a =>
     let (hM, _) ← (← discounted? model).getDM (throwError "{model} may not be an MDP")
-    let complete ← synthInstance (← apply ``Complete [])
-    let args := [S, finiteS, A, finiteA, complete, model, π, hM, ← policy S A finiteA π, s, a]
+    let args := [S, finiteS, A, finiteA, ← complete, model, π, hM, ← policy S A finiteA π, s, a]
     (← law ``qvalue_unfold args).andThen formula
   | _ =>
     if e.isAppOf ``iterate || e.isAppOf ``partialSum then iteration e
@@ -144,9 +143,8 @@ partial def operation (e : Expr) : M (Result Formula) := do
 
 /-- A proof that `π` is a policy. -/
 partial def policy (S A finiteA π : Expr) : M Expr := do
-  let statement ← apply ``IsPolicy [S, A, finiteA, π]
-  if let some (proof, _) := (← read).hypotheses.find? (·.2 == statement) then return proof
-  let r ← truth statement
+  if let some proof ← policy? S A finiteA π then return proof
+  let r ← truth (← apply ``IsPolicy [S, A, finiteA, π])
   unless r.form == .const true do throwError "{π} may not be a policy"
   return r.eq.symm.mp (.const ``True.intro [])
 
@@ -312,11 +310,13 @@ partial def comparison (isEq : Bool) (start : Equation) : M (Result Truth) := do
   if let [i] := r.form.atoms then
     let atom := (← getAtom i).expr
     if atom.isAppOf ``indicator then
-      let P := .lam `x K (eq.rhs.replace fun e => if e == atom then some (.bvar 0) else none) .default
+      let body := eq.rhs.replace fun e => if e == atom then some (.bvar 0) else none
+      let P := .lam `x K body .default
       return ← (eq.trans (← law ``indicator_cases_eq [P, atom.appArg!])).andThen truth
   if !isEq then
     if let some proof ← nonneg? normalise x then return holds proof
-  atomTruth eq (mixHash (hash isEq) (← r.form.shape)) (if isEq then .zero r.form else .nonneg r.form)
+  let meaning := if isEq then .zero r.form else .nonneg r.form
+  atomTruth eq (mixHash (hash isEq) (← r.form.shape)) meaning
 
 partial def every (type P : Expr) : M (Result Truth) := do
   let x := fresh type [P]

@@ -23,6 +23,15 @@ def discounted? (model : Expr) : M (Option (Expr × Expr)) :=
   return (← read).hypotheses.find? fun (_, statement) =>
     statement.isAppOf ``MDP.IsDiscounted && statement.appArg! == model
 
+/-- A proof that `π` is a policy, if it is deterministic or a hypothesis says so. -/
+def policy? (S A finiteA π : Expr) : OptionT M Expr := do
+  let statement ← apply ``IsPolicy [S, A, finiteA, π]
+  if let some (proof, _) := (← read).hypotheses.find? (·.2 == statement) then return proof
+  let_expr ofDet _ _ _ _ decidable d := π | failure
+  apply ``isPolicy_ofDet [S, A, finiteA, decidable, d]
+
+def complete : M Expr := do synthInstance (← apply ``Complete [])
+
 variable (normalise : Expr → M (Result Poly))
 
 mutual
@@ -63,7 +72,13 @@ partial def atomNonneg? (e : Expr) : OptionT M Expr := do
   | MDP.γ _ _ _ model =>
     let (proof, statement) ← OptionT.mk (discounted? model)
     return (mkAppN (.const ``MDP.γ_nonneg []) statement.getAppArgs).app proof
-  | _ => return .app (.proj ``IsDist 0 (← OptionT.mk (isDist? e))) e.appArg!
+  | MDP.occupancy _ S A _ finiteS finiteA model π s t =>
+    let (hM, _) ← OptionT.mk (discounted? model)
+    let args := [S, finiteS, A, finiteA, ← complete, model, π, hM, ← policy? S A finiteA π, s, t]
+    apply ``occupancy_nonneg args
+  | _ =>
+    if let some body ← definition? e then return ← atomNonneg? body
+    return .app (.proj ``IsDist 0 (← OptionT.mk (isDist? e))) e.appArg!
 
 end
 

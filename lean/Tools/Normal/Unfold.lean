@@ -48,9 +48,8 @@ def unfold? (e : Expr) : M (Option Expr) := do
   | .letE _ _ value body _ => return mkAppN (body.instantiate1 value) e.getAppArgs
   | .lam .. => return if e.isApp then e.headBeta else none
   | .const name levels => unfoldConstant? name levels e.getAppArgs
-  | .fvar x =>
-    let some value := (← getLCtx).find? x >>= (·.value?) | return none
-    let body := (← instantiateMVars value).beta e.getAppArgs
+  | .fvar _ =>
+    let some body ← definition? e | return none
     let depth := (← read).depth
     return if depth == .all || (depth == .sums && body.isAppOf ``sum) then body else none
   | _ => return none
