@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class Cost:
@@ -37,42 +37,59 @@ class Cost:
     ONE_TERM = 9.0
     RECURRENCE = 21.0
     CONGRUENCE = 2.0
-    LEMMA = 1.0
+    LEMMA = 0.0
+    DOUBT = 2.0
     MOST = 60.0
     """Where the search stops."""
-    SHARE = 0.25
-    """How much of the cheaper of two starting points counts."""
+    CROSS = 8.0
+    """Extra for combining what came from two unrelated guesses or lemmas."""
 
 
-def joint(first: float, second: float) -> float:
-    """The cost of starting from two things."""
-    return max(first, second) + Cost.SHARE * min(first, second)
+class Stamp(NamedTuple):
+    """What something cost to reach, and the guesses and lemmas that led to it, oldest first."""
+
+    cost: float
+    branch: tuple[int, ...] = ()
+
+    def plus(self, delay: float) -> Stamp:
+        """A move later."""
+        return Stamp(self.cost + delay, self.branch)
+
+    def joint(self, other: Stamp) -> Stamp:
+        """Starting from both."""
+        long, short = (self, other) if len(self.branch) > len(other.branch) else (other, self)
+        related = long.branch[: len(short.branch)] == short.branch
+        return Stamp(max(self.cost, other.cost) + (0 if related else Cost.CROSS), long.branch)
 
 
 class Agenda:
     """Moves that are waiting, and a record of what has been done."""
 
     def __init__(self) -> None:
-        self._queue: list[tuple[float, int, Callable[..., None], tuple[Any, ...]]] = []
+        self._queue: list[tuple[float, int, Stamp, Callable[..., None], tuple[Any, ...]]] = []
         self._order = count()
         self._seen: set[object] = set()
-        self.now = 0.0
-        """The cost of the move that is being made."""
+        self.now = Stamp(0.0)
+        """That of the move that is being made."""
 
     def __bool__(self) -> bool:
         return bool(self._queue) and self._queue[0][0] <= Cost.MOST
 
-    def at(self, cost: float, move: Callable[..., None], *args: Any) -> None:
+    def at(self, when: Stamp, move: Callable[..., None], *args: Any) -> None:
         """Make a move when its turn comes. Of moves that cost the same, the oldest is first."""
-        heapq.heappush(self._queue, (cost, next(self._order), move, args))
+        heapq.heappush(self._queue, (when.cost, next(self._order), when, move, args))
 
     def after(self, delay: float, move: Callable[..., None], *args: Any) -> None:
         """Make a move that costs this much more than the present one."""
-        self.at(self.now + delay, move, *args)
+        self.at(self.now.plus(delay), move, *args)
+
+    def branch(self, delay: float, move: Callable[..., None], *args: Any) -> None:
+        """The same, for a move that starts a line of thought of its own."""
+        self.at(Stamp(self.now.cost + delay, (*self.now.branch, next(self._order))), move, *args)
 
     def step(self) -> None:
         """Make the cheapest move."""
-        self.now, _, move, args = heapq.heappop(self._queue)
+        _, _, self.now, move, args = heapq.heappop(self._queue)
         move(*args)
 
     def is_new(self, *key: object) -> bool:

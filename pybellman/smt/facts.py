@@ -99,7 +99,7 @@ def _split(
                 yield from _split(algebra, guards, part, path)
         case "and", False:
             *conditions, last = algebra.operands(atom)
-            more = tuple(part for x in conditions for part in _conjuncts(algebra, x))
+            more = tuple(part for x in conditions for part in conjuncts(algebra, x))
             yield from _split(algebra, guards + more, P.negate(last), path)
         case "all", True:
             (variable,), (body,) = algebra.open(atom)
@@ -108,11 +108,12 @@ def _split(
             yield guards, "holds", truth, path
 
 
-def _conjuncts(algebra: Algebra, truth: Poly) -> Iterator[Poly]:
+def conjuncts(algebra: Algebra, truth: Poly) -> Iterator[Poly]:
+    """The parts of a truth value that is not constant."""
     atom, asserted = P.literal(truth)
     if asserted and atom.symbol.kind == "and":
         for part in algebra.operands(atom):
-            yield from _conjuncts(algebra, part)
+            yield from conjuncts(algebra, part)
     else:
         yield truth
 

@@ -14,8 +14,9 @@ from pybellman.claims.rewrite import (
     fresh_indices,
     substitute,
     subterms,
+    transform,
 )
-from pybellman.claims.terms import Binder, Num, Op, Tendsto, Term, Var
+from pybellman.claims.terms import Binder, Index, Num, Op, Tendsto, Term, Var
 from pybellman.claims.types import BOOL, NAT
 from pybellman.smt.translate import is_index
 
@@ -84,6 +85,29 @@ def _frees(goal: Goal, var: Var) -> bool:
     """Whether no binder reuses the variable's name, so that substitution reaches all of it."""
     props = (goal.conclusion, *goal.hypotheses)
     return all(var not in bound(term) for term in subterms(*props))
+
+
+def shortcuts(goal: Goal) -> Iterator[Reduction]:
+    """Reductions to try before the goal itself.
+
+    A square under a sum is often bounded as a whole, which expanding it would obscure.
+    """
+    sums = (x for x in subterms(goal.conclusion) if isinstance(x, Binder) and x.kind == "sum")
+    if any(map(_is_expanded_square, subterms(*sums))):
+        yield Reduction("sq_abs", (goal.then(transform(goal.conclusion, _square_of_abs)),))
+
+
+def _is_expanded_square(term: Term) -> bool:
+    match term:
+        case Op("pow", (Op("abs") | Var() | Index(Var()), _)):
+            return False
+    return isinstance(term, Op) and term.op == "pow" and term.args[1] is t.nat(2)
+
+
+def _square_of_abs(term: Term) -> Term:
+    if isinstance(term, Op) and _is_expanded_square(term):
+        return t.op("pow", t.op("abs", term.args[0]), term.args[1])
+    return term
 
 
 def alternatives(goal: Goal) -> Iterator[Reduction]:

@@ -37,7 +37,9 @@ class _Sample:
     def __init__(self, algebra: Algebra, clock: Clock, gamma: Any) -> None:
         self.gamma = gamma
         self.values: dict[Atom, Any] = {}
-        self._solver, self._writer = Solver(clock), Writer(algebra, gamma, linear=True)
+        self.decisive: list[Atom] = []
+        """The atoms whose numbers the last contradiction rests on."""
+        self._solver, self._writer = Solver(clock), Writer(algebra, gamma)
         self._facts: dict[str, Fact] = {}
         self._pins: dict[tuple[Atom, Any], tuple[str, int]] = {}
 
@@ -54,17 +56,26 @@ class _Sample:
             if is_parameter(atom) and atom.symbol.kind == "given":
                 self.values.setdefault(atom, mpq(7, 19 + 4 * i))
         while True:
-            pins = [self._pin(atom) for atom in writer.products if atom in self.values]
+            pins = {self._pin(atom): atom for atom in writer.products if atom in self.values}
             status = solver.check(_SAMPLE_WORK, [*self._facts, *pins])
             if status == "unsat":
-                return [
-                    self._facts[x] for x in solver.minimal_core(_SHRINK_WORK) if x in self._facts
-                ]
+                return self._smallest(pins)
             loose = [atom for atom in writer.products if atom not in self.values]
             if status == "unknown" or not loose:
                 return None
             wave = [atom for atom in loose if is_parameter(atom)][:1] or loose[: 1 + len(pins)]
             self.values |= {atom: mpq(solver.real(writer.name(atom))) for atom in wave}
+
+    def _smallest(self, pins: dict[str, Atom]) -> list[Fact]:
+        """The contradiction that rests on the fewest numbers is the likeliest to be general."""
+        solver, core = self._solver, self._solver.core()
+        for pin in reversed(pins):
+            fewer = [label for label in core if label in pins and label != pin]
+            if pin in core and solver.check(_SAMPLE_WORK, [*self._facts, *fewer]) == "unsat":
+                core = solver.core()
+        labels = solver.shrink(core, _SHRINK_WORK)
+        self.decisive = [pins[label] for label in labels if label in pins]
+        return [self._facts[label] for label in labels if label in self._facts]
 
     def _pin(self, atom: Atom) -> str:
         """A label under which the atom has its value, and its products are linear."""
@@ -90,6 +101,7 @@ class Ground:
         self._algebra, self._clock = algebra, clock
         self._needed: dict[Fact, None] = {}
         self._sample = _Sample(algebra, clock, TYPICAL_GAMMA)
+        self._factors: set[Atom] = set()
         self._failures = 0
 
     def contradiction(self) -> list[Fact] | None:
@@ -100,7 +112,8 @@ class Ground:
                 return None
             self._needed.update(dict.fromkeys(core))
             needed = list(self._needed)
-            status = self._resample(self._sample.gamma) if self._sample.values else "unsat"
+            self._factors.update(self._sample.decisive)
+            status = self._resample(self._sample.gamma) if self._sample.decisive else "unsat"
             if status != "sat":
                 status = self._resample(None)
             if status == "unsat":
@@ -110,19 +123,21 @@ class Ground:
                     return needed
                 self._failures += 1
                 self._needed.clear()
+                self._factors.clear()
                 self._sample.values.clear()
                 return None
         return None
 
     def _resample(self, gamma: Any) -> Status:
         """Decide the facts needed so far, at this γ or at any. A model gives the next sample."""
-        writer, solver = Writer(self._algebra, gamma), Solver(self._clock, complete=True)
+        writer = Writer(self._algebra, gamma, {self._algebra.gamma, *self._factors})
+        solver = Solver(self._clock, complete=True)
         for fact in self._needed:
             writer.state(fact)
         solver.add(writer.take())
         status = solver.check(_SYMBOLIC_WORK)
         if status == "sat":
-            known = [atom for atom in self._sample.values if writer.knows(atom)]
+            known = [atom for atom in sorted(self._factors) if writer.knows(atom)]
             if gamma is None:
                 found = mpq(solver.real(writer.name(self._algebra.gamma)))
                 self._sample = _Sample(self._algebra, self._clock, found)

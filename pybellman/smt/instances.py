@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 from pybellman.claims.types import Sort
 from pybellman.smt import axioms, facts
 from pybellman.smt import poly as P
-from pybellman.smt.agenda import Agenda, Cost, joint
+from pybellman.smt.agenda import Agenda, Cost, Stamp
 from pybellman.smt.algebra import Algebra
 from pybellman.smt.facts import Fact
 from pybellman.smt.matching import Match, Shape, matches
-from pybellman.smt.polarity import EITHER, Polarity
+from pybellman.smt.polarity import EITHER, UPPER, Polarity
 from pybellman.smt.poly import Atom, Monomial, Point, Poly, Symbol
+from pybellman.smt.writer import is_parameter
 
 _MOST_POINTS = 4
 
@@ -26,7 +27,7 @@ class Want:
     atom: Atom
     shape: Shape
     sign: int
-    cost: float
+    stamp: Stamp
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,22 @@ class _Trigger:
     """A term of a general fact, and the sign of its coefficient there."""
 
     fact: Fact
-    shape: Shape
+    names: dict[Point, Point]
+    """The fact's variable for each of the pattern's."""
     sign: int
-    cost: float
+    stamp: Stamp
     grows: bool
     """The fact has deeper sums than this term."""
     summable: bool
+
+
+@dataclass
+class _Pattern:
+    """A term in standard variables, so that all the facts that have it share its matches."""
+
+    shape: Shape
+    triggers: list[_Trigger] = field(default_factory=list)
+    found: list[tuple[Want, Match]] = field(default_factory=list)
 
 
 class Instances:
@@ -57,10 +68,11 @@ class Instances:
     ) -> None:
         self._algebra, self._agenda, self._learn, self._bound = algebra, agenda, learn, bound
         self._polarity = Polarity(algebra)
-        self._triggers: dict[Symbol, list[_Trigger]] = {}
+        self._patterns: dict[Poly, _Pattern] = {}
+        self._patterns_at: dict[Symbol, list[_Pattern]] = {}
         self._wants: dict[Symbol, list[Want]] = {}
-        self._points: dict[Point, float] = {}
-        self._blind: list[tuple[Fact, float]] = []
+        self._points: dict[Point, Stamp] = {}
+        self._blind: list[tuple[Fact, Stamp]] = []
 
     def add_fact(self, fact: Fact) -> None:
         """Match a general fact against all wants, now and later."""
@@ -69,18 +81,44 @@ class Instances:
         depth = max((atom.symbol.depth for atom in P.atoms(fact.poly)), default=0)
         loose = [atom for mono in cofactors if len(mono) > 1 for atom in mono]
         loose += self._leaves(*fact.guards, *[fact.poly] * holds)
-        patterns = [(mono, sign, True) for mono, sign in cofactors.items()]
-        patterns += [((atom,), EITHER, False) for atom in dict.fromkeys(loose) if atom.free]
-        for mono, sign, summable in patterns:
-            shape = Shape(self._algebra, mono)
-            cost = self._agenda.now + (0 if summable else Cost.INSTANCE)
-            cost += Cost.PARTIAL * (P.variables(P.single(*mono)) != fact.variables)
-            summable = summable and fact.rule != "single_le_sum"  # noqa: PLW2901
-            trigger = _Trigger(fact, shape, sign, cost, depth > shape.depth, summable)
-            symbol = max(shape.symbols)
-            self._triggers.setdefault(symbol, []).append(trigger)
-            for want in self._wants.get(symbol, ()):
-                self._pair(trigger, want)
+        for mono, sign in cofactors.items():
+            self._add(fact, mono, sign, depth, summable=fact.rule != "single_le_sum")
+        for atom in dict.fromkeys(loose):
+            if atom.free:
+                self._add(fact, (atom,), EITHER, depth, summable=False)
+
+    def add_ground(self, fact: Fact) -> None:
+        """Hold back a ground fact until one of its atoms is wanted."""
+        for atom, sign in self._polarity.wants(fact.poly, UPPER):
+            if fact.relation == "holds" and atom.symbol.kind != "statement":
+                self._learn(fact, EITHER, None)
+            elif not is_parameter(atom):
+                self._add(fact, (atom,), sign, 0, summable=False)
+
+    def _add(self, fact: Fact, mono: Monomial, sign: int, depth: int, *, summable: bool) -> None:
+        algebra = self._algebra
+        used = dict.fromkeys(x for atom in mono for arg in atom.args for x in sorted(arg.free))
+        standard = {x: algebra.standard("pattern", x.sort, i) for i, x in enumerate(used)}
+        key = algebra.substitute(P.single(*mono), standard)
+        if key not in self._patterns:
+            self._patterns[key] = pattern = _Pattern(Shape(algebra, key[0][0]))
+            for symbol in sorted(pattern.shape.symbols)[-1:]:
+                self._patterns_at.setdefault(symbol, []).append(pattern)
+                for want in self._wants.get(symbol, ()):
+                    self._match(pattern, want)
+        pattern = self._patterns[key]
+        delay = Cost.PARTIAL * (len(used) < len(fact.variables)) + Cost.INSTANCE * (not summable)
+        names, grows = {y: x for x, y in standard.items()}, depth > pattern.shape.depth
+        trigger = _Trigger(fact, names, sign, self._agenda.now.plus(delay), grows, summable)
+        pattern.triggers.append(trigger)
+        for want, match in pattern.found:
+            self._pair(trigger, want, match)
+
+    def _match(self, pattern: _Pattern, want: Want) -> None:
+        for match in matches(self._algebra, pattern.shape, want.shape):
+            pattern.found.append((want, match))
+            for trigger in pattern.triggers:
+                self._pair(trigger, want, match)
 
     def _leaves(self, *polys: Poly) -> Iterator[Atom]:
         for atom in P.atoms(*polys):
@@ -93,13 +131,13 @@ class Instances:
         """Match a want against all general facts, now and later."""
         for symbol in sorted(want.shape.symbols):
             self._wants.setdefault(symbol, []).append(want)
-            for trigger in self._triggers.get(symbol, ()):
-                self._pair(trigger, want)
+            for pattern in self._patterns_at.get(symbol, ()):
+                self._match(pattern, want)
         for point in sorted(want.atom.parts):
             if point not in self._points:
-                self._points[point] = want.cost
-                for fact, cost in self._blind:
-                    self._try_at(fact, cost, point)
+                self._points[point] = want.stamp
+                for fact, stamp in self._blind:
+                    self._try_at(fact, stamp, point)
 
     def try_anywhere(self, fact: Fact) -> None:
         """Sooner or later, make instances of a fact even where nothing suggests them."""
@@ -108,33 +146,35 @@ class Instances:
         for point in self._points:
             self._try_at(fact, self._agenda.now, point)
 
-    def _try_at(self, fact: Fact, cost: float, point: Point) -> None:
+    def _try_at(self, fact: Fact, stamp: Stamp, point: Point) -> None:
         for variable in fact.variables:
             if variable.sort is point.sort:
-                when = cost + 2 * self._points[point] + Cost.BLIND
-                self._agenda.at(
-                    when, self._apply, fact, Match({variable: point}, (), ()), EITHER, None
-                )
+                met = self._points[point]
+                when = stamp.joint(met).plus(met.cost + Cost.BLIND)
+                match = Match({variable: point}, (), ())
+                self._agenda.at(when, self._apply, fact, match, EITHER, None)
 
-    def _pair(self, trigger: _Trigger, want: Want) -> None:
-        fact = trigger.fact
-        helps = fact.relation == "eq" or trigger.sign != want.sign
-        for match in matches(self._algebra, trigger.shape, want.shape):
-            cost = joint(trigger.cost, want.cost)
-            if not match.bound:
-                cost += Cost.INSTANCE + Cost.UNFOLD * trigger.grows
-            elif trigger.summable:
-                cost += Cost.INTEGRAL + Cost.UNFOLD_UNDER_SUM * trigger.grows
-                cost += Cost.EACH_INDEX * max(0, len(match.bound) - 2)
-            else:
-                continue
-            if match.bound and fact.relation != "eq" and P.unsigned(match.weight):
-                if not trigger.grows and len(match.values) == len(fact.variables):
-                    self._agenda.at(cost + Cost.PRODUCT, self._multiply, trigger, match, want)
-            elif helps:
-                self._agenda.at(
-                    cost, self._apply, fact, match, -trigger.sign * want.sign, want.atom
-                )
+    def _pair(self, trigger: _Trigger, want: Want, match: Match) -> None:
+        fact, move = trigger.fact, self._fire
+        if not match.bound:
+            delay = Cost.INSTANCE + Cost.UNFOLD * trigger.grows
+            delay += Cost.PARTIAL * (fact.rule in ("sq_nonneg", "sq_le_sq_max"))
+        elif trigger.summable:
+            delay = Cost.INTEGRAL + Cost.UNFOLD_UNDER_SUM * trigger.grows
+            delay += Cost.EACH_INDEX * max(0, len(match.bound) - 2)
+        else:
+            return
+        if match.bound and fact.relation != "eq" and not match.signed:
+            if trigger.grows or len(match.values) < len(fact.variables):
+                return
+            move, delay = self._multiply, delay + Cost.PRODUCT
+        elif fact.relation != "eq" and trigger.sign == want.sign:
+            return
+        self._agenda.at(trigger.stamp.joint(want.stamp).plus(delay), move, trigger, want, match)
+
+    def _fire(self, trigger: _Trigger, want: Want, match: Match) -> None:
+        match = Match(_values(trigger, match), match.bound, match.weight)
+        self._apply(trigger.fact, match, -trigger.sign * want.sign, want.atom)
 
     def _apply(self, fact: Fact, match: Match, sign: int, served: Atom | None) -> None:
         algebra, weight = self._algebra, P.single(*match.weight)
@@ -172,26 +212,45 @@ class Instances:
         if fact.relation != "eq":
             self._agenda.after(Cost.ONE_TERM, self._learn, facts.one_term(summed), EITHER, None)
 
-    def _multiply(self, trigger: _Trigger, match: Match, want: Want) -> None:
+    def _multiply(self, trigger: _Trigger, want: Want, match: Match) -> None:
         """Sum an inequality against a weight of unknown sign, through a bound on that weight."""
         algebra, unknown = self._algebra, P.unsigned(match.weight)
         self._bound(P.single(*unknown))
-        first = facts.instance(algebra, trigger.fact, match.values)
-        rest, target = P.single(*_without(match.weight, unknown)), Shape(algebra, unknown)
-        for other in (
-            x for symbol in sorted(target.symbols) for x in self._triggers.get(symbol, ())
-        ):
-            if other.fact.relation == "eq" or not other.summable or other.grows:
-                continue
-            if trigger.sign * other.sign == want.sign:
-                continue
-            for second in matches(algebra, other.shape, target):
-                if not second.weight and len(second.values) == len(other.fact.variables):
-                    both = facts.product(first, facts.instance(algebra, other.fact, second.values))
-                    cost = max(self._agenda.now, other.cost) + 2 * max(0, len(other.fact.poly) - 2)
-                    if self._agenda.is_new(match.bound, rest, both.poly):
-                        move = both, match.bound, rest, EITHER, want.atom
-                        self._agenda.at(cost, self._integrate, *move)
+        first = facts.instance(algebra, trigger.fact, _values(trigger, match))
+        rest = P.single(*_without(match.weight, unknown))
+        for other, values in self._bounds_on(Shape(algebra, unknown)):
+            if trigger.sign * other.sign != want.sign:
+                poly = other.fact.poly
+                plain = len(poly) <= 2 and all(x.free or not x.args for x in P.atoms(poly))
+                when = self._agenda.now.joint(other.stamp).plus(0 if plain else Cost.PARTIAL)
+                move = first, other.fact, values, match.bound, rest, want.atom
+                self._agenda.at(when, self._integrate_product, *move)
+
+    def _bounds_on(self, target: Shape) -> Iterator[tuple[_Trigger, dict[Point, Point]]]:
+        for pattern in (x for y in sorted(target.symbols) for x in self._patterns_at.get(y, ())):
+            for match in matches(self._algebra, pattern.shape, target):
+                for trigger in () if match.weight else pattern.triggers:
+                    usable = trigger.fact.relation != "eq" and trigger.summable
+                    complete = len(match.values) == len(trigger.fact.variables)
+                    if usable and complete and not trigger.grows:
+                        yield trigger, _values(trigger, match)
+
+    def _integrate_product(
+        self,
+        first: Fact,
+        second: Fact,
+        values: dict[Point, Point],
+        bound: tuple[Point, ...],
+        weight: Poly,
+        served: Atom,
+    ) -> None:
+        both = facts.product(first, facts.instance(self._algebra, second, values))
+        if self._agenda.is_new(bound, weight, both.poly):
+            self._integrate(both, bound, weight, EITHER, served)
+
+
+def _values(trigger: _Trigger, match: Match) -> dict[Point, Point]:
+    return {trigger.names[variable]: point for variable, point in match.values.items()}
 
 
 def _without(factors: Monomial, some: Monomial) -> list[Atom]:

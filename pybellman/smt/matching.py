@@ -10,10 +10,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
+from pybellman.claims.types import Sort
 from pybellman.smt import poly as P
 from pybellman.smt.algebra import Algebra
 from pybellman.smt.poly import Atom, Monomial, Point
+
+
+def _is_fixed(point: Point) -> bool:
+    return not point.free and point.sort is not Sort.NAT
 
 
 class Shape:
@@ -22,6 +28,7 @@ class Shape:
     def __init__(self, algebra: Algebra, product: Monomial) -> None:
         self.bound, self.factors = algebra.flatten(product)
         self.symbols = frozenset(atom.symbol for atom in self.factors)
+        self.constants = frozenset(x for atom in product for x in atom.parts if _is_fixed(x))
         self.depth = max((atom.symbol.depth for atom in product), default=0)
 
 
@@ -33,10 +40,16 @@ class Match:
     bound: tuple[Point, ...]
     weight: Monomial
 
+    @cached_property
+    def signed(self) -> bool:
+        """Whether the weight is plainly not negative."""
+        return not P.unsigned(self.weight)
+
 
 def matches(algebra: Algebra, pattern: Shape, target: Shape) -> Iterator[Match]:
     """Each way in which the pattern occurs in the target."""
-    if not pattern.symbols <= target.symbols or len(pattern.bound) > len(target.bound):
+    shared = pattern.symbols <= target.symbols and pattern.constants <= target.constants
+    if not shared or len(pattern.bound) > len(target.bound):
         return
     for found, rest in _assign(algebra, pattern.factors, target.factors, {}):
         used = {found[x] for x in pattern.bound if x in found}

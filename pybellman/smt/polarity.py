@@ -45,12 +45,22 @@ class Polarity:
         return total
 
     def wants(self, poly: Poly, sign: int) -> Iterator[tuple[Atom, int]]:
-        """The bound that is wanted for each atom, given the one that is wanted for `poly`."""
+        """The bound that is wanted for each atom, given the one that is wanted for `poly`.
+
+        A real parameter is most likely positive, so the bound for that case comes first.
+        """
         for mono, coefficient in self.terms(poly).items():
             for i, atom in enumerate(mono):
                 others = mono[:i] + mono[i + 1 :]
-                clear = not P.unsigned(others) and not (atom.symbol.boolean and others)
-                yield atom, sign * sign_of(coefficient) if clear else EITHER
+                doubts, expected = P.unsigned(others), sign * sign_of(coefficient)
+                if any(x.args or x.symbol.payload for x in doubts) or (
+                    atom.symbol.boolean and others
+                ):
+                    yield atom, EITHER
+                else:
+                    yield atom, expected
+                    if doubts:
+                        yield atom, -expected
 
     def cofactors(self, poly: Poly) -> dict[Monomial, int]:
         """The sign that goes with each product of atoms that have variables."""

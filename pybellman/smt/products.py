@@ -94,7 +94,7 @@ def _cover(algebra: Algebra, polys: Sequence[Poly]) -> set[Atom]:
 class _Search:
     def __init__(self, algebra: Algebra, clock: Clock, inverses: Sequence[Atom]) -> None:
         self._algebra, self._inverses = algebra, inverses
-        self._writer, self._solver = Writer(algebra, linear=True), Solver(clock)
+        self._writer, self._solver = Writer(algebra), Solver(clock)
         self._facts: dict[str, Fact] = {}
         self._made: set[Comparison] = set()
         self._reduced: set[Monomial] = set()
@@ -148,4 +148,4 @@ class _Search:
         self._solver.track(labels)
         if self._solver.check(_WORK) != "unsat":
             return None
-        return [self._facts[label] for label in self._solver.minimal_core(_WORK)]
+        return [self._facts[label] for label in self._solver.shrink(self._solver.core(), _WORK)]

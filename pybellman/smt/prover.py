@@ -6,7 +6,7 @@ run its course. Lemmas join after the first round.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pybellman.claims import terms as t
@@ -92,7 +92,7 @@ class Prover:
         return self._outcome(Goal(tuple(hypotheses), conclusion), len(_ROUNDS))
 
     def well_defined(self, hypotheses: Sequence[Term], conclusion: Term) -> Outcome:
-        """Whether each hypothesis is defined given those before it, and the conclusion given all."""
+        """Whether each statement is defined, given the hypotheses before it."""
         return self.entails((), defined(t.op("implies", t.op("and", *hypotheses), conclusion)))
 
     def contradictory(self, hypotheses: Sequence[Term]) -> Outcome:
@@ -114,12 +114,18 @@ class Prover:
             if simpler := goals.simplification(goal):
                 proof = self._reduce(goal, simpler, round_)
             else:
-                others = (self._reduce(goal, x, round_) for x in goals.alternatives(goal))
-                proof = self._refute(goal, round_) or next(filter(None, others), None)
+                proof = (
+                    self._first(goal, goals.shortcuts(goal), round_)
+                    or self._refute(goal, round_)
+                    or self._first(goal, goals.alternatives(goal), round_)
+                )
             if proof is None:
                 return None
             self._proofs[goal] = proof
         return self._proofs[goal]
+
+    def _first(self, goal: Goal, reductions: Iterable[Reduction], round_: int) -> Proof | None:
+        return next(filter(None, (self._reduce(goal, x, round_) for x in reductions)), None)
 
     def _reduce(self, goal: Goal, reduction: Reduction, round_: int) -> Proof | None:
         if reduction.rule in self._limits.barred:
@@ -161,7 +167,7 @@ class Prover:
         return None
 
     def _start(self, goal: Goal, with_lemmas: bool) -> tuple[Translator, Saturation] | None:
-        uses = relevant(self._lemmas, (goal.conclusion, *goal.hypotheses)) if with_lemmas else []
+        uses = relevant(self._lemmas, goal.hypotheses, goal.conclusion) if with_lemmas else []
         if with_lemmas and not uses:
             return None
         translator = Translator(Algebra(self._clock), self._limits.folded, self._limits.barred)
@@ -169,6 +175,6 @@ class Prover:
         saturation.assume(P.negate(translator.value(goal.conclusion, {})), None)
         for prop in goal.hypotheses:
             saturation.assume(translator.value(prop, {}), prop)
-        for rank, use in enumerate(uses):
-            saturation.assume(translator.value(use.statement, {}), use, Cost.LEMMA + rank / 2)
+        for doubt, use in uses:
+            saturation.offer(use, Cost.LEMMA + Cost.DOUBT * doubt)
         return translator, saturation

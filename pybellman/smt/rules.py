@@ -61,6 +61,7 @@ _INSTANTIATED = (
     Rule("mul_pos", "Rules.mul_pos", "(x y : K) (hx : 0 < x) (hy : 0 < y) : 0 < x * y"),
     Rule("mul_zero", "Rules.mul_zero", "(x y : K) (h : y = 0) : x * y = 0"),
     Rule("sq_nonneg", "mul_self_nonneg", "(x : K) : 0 ≤ x * x"),
+    Rule("sq_abs", "sq_abs", "(x : K) : |x| ^ 2 = x ^ 2"),
     Rule("sq_le_sq_max", "Rules.mul_self_le", "(x y : K) (h : |x| ≤ y) : x * x ≤ y * y"),
     Rule("plain_nonneg", "sum_nonneg", f"{_F} (h : ∀ s, 0 ≤ f s) : 0 ≤ ∑ s, f s"),
     Rule("le_one", "IsDist.le_one", "(μ : S → K) (h : IsDist μ) (s : S) : μ s ≤ 1"),

@@ -12,15 +12,16 @@ from collections.abc import Collection, Iterable
 from pybellman.claims.types import Sort
 from pybellman.smt import axioms, facts
 from pybellman.smt import poly as P
-from pybellman.smt.agenda import Agenda, Cost, joint
+from pybellman.smt.agenda import Agenda, Cost, Stamp
 from pybellman.smt.budget import Clock
 from pybellman.smt.facts import Fact
 from pybellman.smt.ground import Ground
 from pybellman.smt.guesses import Guess, Guesses
 from pybellman.smt.instances import Instances, Want
+from pybellman.smt.lemmas import LemmaUse
 from pybellman.smt.matching import Shape
 from pybellman.smt.polarity import EITHER, LOWER, UPPER, Polarity
-from pybellman.smt.poly import Atom, Poly
+from pybellman.smt.poly import Atom, Poly, Symbol
 from pybellman.smt.translate import Translator
 
 _FIRST_CHECK = 12
@@ -40,18 +41,40 @@ class Saturation:
         self._guesses = Guesses(self._algebra)
         self._instances = Instances(self._algebra, self._agenda, self._offer, self._bound)
         self._wanted: dict[tuple[Atom, int], Want] = {}
-        self._met: dict[Atom, float] = {}
+        self._met: dict[Atom, Stamp] = {}
         self._special: list[Atom] = []
+        self._true: dict[Atom, Fact] = {}
+        self._described: set[Symbol] = set()
         self._checked = 0
         self.moves = 0
 
-    def assume(self, truth: Poly, source: object, cost: float = 0) -> None:
+    def assume(self, truth: Poly, source: object) -> None:
         """Add an assumption. `source` comes back as the `data` of the fact in a contradiction."""
-        self._agenda.at(cost, self._assume, Fact((), "holds", truth, "assumption", (), source))
+        fact = Fact((), "holds", truth, "assumption", (), source)
+        for part in facts.conjuncts(self._algebra, truth) if P.value_of(truth) is None else ():
+            atom, asserted = P.literal(part)
+            if asserted and atom.symbol.kind == "all":
+                self._true[atom] = fact
+        self._agenda.after(0, self._assume, fact)
 
     def _assume(self, fact: Fact) -> None:
         for clause in facts.clauses(self._algebra, fact):
             self._learn(clause, anywhere=True)
+
+    def offer(self, use: LemmaUse, cost: float) -> None:
+        """Add a lemma. It is not pursued until it can bound something that is wanted."""
+        self._agenda.branch(cost, self._cite, use)
+
+    def _cite(self, use: LemmaUse) -> None:
+        truth = self._translator.value(use.statement, {})
+        for fact in facts.clauses(self._algebra, Fact((), "holds", truth, "assumption", (), use)):
+            if fact.variables:
+                self._learn(fact)
+            else:
+                self._instances.add_ground(fact)
+            for atom, sign in self._polarity.wants(fact.poly, UPPER):
+                if atom.symbol.kind == "max" and not atom.free and sign == LOWER:
+                    self._describe(atom)
 
     def run(self, moves: int) -> list[Fact] | None:
         """Contradictory ground facts, if any turn up within so many moves in all."""
@@ -130,7 +153,11 @@ class Saturation:
     def _describe(self, atom: Atom) -> None:
         """Record the general facts about an atom, which may have variables."""
         algebra, agenda, symbol = self._algebra, self._agenda, atom.symbol
-        if not agenda.is_new("described", symbol, *(None if x.free else x for x in atom.args)):
+        if symbol in self._described:
+            return
+        if all(x.free for x in atom.args):
+            self._described.add(symbol)
+        elif not agenda.is_new("described", symbol, *(None if x.free else x for x in atom.args)):
             return
         if symbol.kind == "fix":
             if agenda.is_new("equation", symbol):
@@ -166,7 +193,7 @@ class Saturation:
     def _guess(self, guesses: Iterable[Guess]) -> None:
         if "guess" not in self._barred:
             for delay, function in guesses:
-                self._agenda.after(delay, self._introduce, function)
+                self._agenda.branch(delay, self._introduce, function)
 
     def _introduce(self, function: Poly) -> None:
         for atom in P.atoms(self._algebra.maximum(P.variables(function), function)):
@@ -215,7 +242,7 @@ class Saturation:
                 if kind == other.symbol.kind == "pow":
                     self._ground.facts += axioms.power_order(algebra, first, second)
                 elif first.symbol.kind == "same" and second.symbol.kind not in _CONNECTIVES:
-                    cost = joint(self._agenda.now, self._met[other]) + Cost.CONGRUENCE
+                    cost = self._agenda.now.joint(self._met[other]).plus(Cost.CONGRUENCE)
                     for equal in axioms.congruence(algebra, first, second):
                         self._agenda.at(cost, self._learn, equal)
         self._met[atom] = self._agenda.now
@@ -239,6 +266,8 @@ class Saturation:
             case "max":
                 for fact in axioms.bounds(algebra, atom):
                     self._instances.try_anywhere(fact)
+            case "all" if atom in self._true:
+                self._ground.facts.append(self._true[atom])
             case "all" if want.sign == UPPER:
                 agenda.after(0, self._assume, axioms.universal(atom))
             case "all":

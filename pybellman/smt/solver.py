@@ -79,9 +79,9 @@ class Solver:
         found = {self._names[z3.Z3_get_ast_id(ref, label)] for label in labels}
         return [name for name in self._labels if name in found]
 
-    def minimal_core(self, work: int) -> list[str]:
-        """A `core` from which each label that can be spared is dropped, the latest first."""
-        kept = self.core()
+    def shrink(self, core: list[str], work: int) -> list[str]:
+        """A core from which each label that can be spared is dropped, the latest first."""
+        kept = core
         for name in kept[::-1]:
             if name in kept and self.check(work, [x for x in kept if x != name]) == "unsat":
                 kept = self.core()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from pybellman.smt import poly as P
@@ -20,13 +21,17 @@ def is_parameter(atom: Atom) -> bool:
 
 
 class Writer:
-    """Writes facts with γ unknown or at a value. If `linear`, each product is one unknown."""
+    """Writes facts with γ unknown or at a value.
 
-    def __init__(self, algebra: Algebra, gamma: Any = None, *, linear: bool = False) -> None:
-        self._algebra, self._linear = algebra, linear
+    Only `factors`, if there are any, and reciprocals are multiplied by anything. Any other product
+    is one unknown.
+    """
+
+    def __init__(self, algebra: Algebra, gamma: Any = None, factors: Collection[Atom] = ()) -> None:
+        self._algebra, self._factors = algebra, factors
         self._unknowns: dict[Monomial, str] = {}
         self.products: dict[Atom, list[tuple[str, str]]] = {}
-        """If `linear`: for some atoms, each unknown that stands for it times another."""
+        """For some atoms, each unknown that stands for it times another."""
         self._lines: list[str] = []
         self._declared: set[Atom] = set()
         self._values: dict[Atom, Any] = {algebra.gamma: gamma}
@@ -79,10 +84,13 @@ class Writer:
                 tests.append(self.name(atom))
             else:
                 reals.append(atom)
-        if self._linear and reals:
-            text = self._unknown(tuple(reals))
-        else:
-            text = nary("*", [self.name(atom) for atom in reals], "1.0")
+        exact = [
+            x for x in reals if x in self._factors or (self._factors and x.symbol.kind == "inv")
+        ]
+        names = [self.name(atom) for atom in exact]
+        if rest := tuple(atom for atom in reals if atom not in exact):
+            names.append(self._unknown(rest))
+        text = nary("*", names, "1.0")
         return factor, f"(ite {nary('and', tests, '')} {text} 0.0)" if tests else text
 
     def _unknown(self, mono: Monomial) -> str:
