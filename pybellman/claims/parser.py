@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -56,7 +55,7 @@ def parse_claims(
     citable = _Citable(own, {} if known is None else known)
     lines: dict[str, Location] = {}
     found: list[Claim | Rejected] = []
-    for item in (item for source in sources for item in _top_level(source)):
+    for item in (item for source in sources for item in top_level(source)):
         result = item if isinstance(item, Rejected) else _claim(*item, citable, lines)
         if result.name:
             own[result.name] = result if isinstance(result, Claim) else None
@@ -77,28 +76,23 @@ def parse_claim(text: str, known: Mapping[str, Claim] | None = None) -> Claim:
     return last
 
 
-def _top_level(source: Source) -> Iterator[tuple[ast.FunctionDef, Source] | Rejected]:
-    try:
-        module = source.parse()
-    except InputError as error:
-        parts = list(source.definitions())
-        if len(parts) > 1 and len(source.text) <= limits.SOURCE_CHARACTERS:
-            yield from (item for part in parts for item in _top_level(part))
-        else:
-            name = re.match(r"def\s+(\w+)", source.text)
-            yield Rejected(name[1] if name else None, error)
-        return
-    for node in module.body:
-        if isinstance(node, ast.FunctionDef):
-            yield node, source
-        elif not _ignored(node):
-            hint = "put it inside a claim: `def name(V: Value): …`"
-            yield Rejected(
-                None, InputError("only claims may stand here", source.locate(node), hint)
-            )
+def top_level(source: Source) -> Iterator[tuple[ast.FunctionDef, Source] | Rejected]:
+    """Each function of a text, and each mistake outside or in the syntax of one."""
+    for part, module in source.parts():
+        if isinstance(module, InputError):
+            yield Rejected(part.function, module)
+            continue
+        for node in module.body:
+            if isinstance(node, ast.FunctionDef):
+                yield node, part
+            elif not is_ignored(node):
+                hint = "put it inside a claim: `def name(V: Value): …`"
+                error = InputError("only claims may stand here", part.locate(node), hint)
+                yield Rejected(None, error)
 
 
-def _ignored(node: ast.stmt) -> bool:
+def is_ignored(node: ast.stmt) -> bool:
+    """Whether a statement says nothing: an import, a docstring, `pass` or `...`."""
     match node:
         case ast.Import() | ast.ImportFrom() | ast.Pass():
             return True
@@ -137,7 +131,7 @@ class _Function:
 
     def claim(self) -> Claim:
         node, source = self.node, self.scope.source
-        body = [part for part in node.body if not _ignored(part)]
+        body = [part for part in node.body if not is_ignored(part)]
         hypotheses, scope, start = self._preamble(body)
         proof = self._block(body[start:], scope, ())
         with scope.blame(body[-1] if body else node):
@@ -171,7 +165,7 @@ class _Function:
                             raise MismatchError(f"unknown example `{name}`", hint)
                         scope = scope.within(EXAMPLES[name])
                     case ast.Assign() | ast.AnnAssign():
-                        scope = _assign(node, scope, ())
+                        scope = assign(node, scope, ())
                     case _:
                         return tuple(hypotheses), scope, position
         return tuple(hypotheses), scope, len(body)
@@ -183,8 +177,8 @@ class _Function:
         for node in nodes:
             with scope.blame(node):
                 if isinstance(node, ast.Assign | ast.AnnAssign):
-                    scope = _assign(node, scope, outer)
-                elif not _ignored(node):
+                    scope = assign(node, scope, outer)
+                elif not is_ignored(node):
                     found.append(self._statement(node, scope))
         return tuple(found)
 
@@ -291,7 +285,8 @@ def _parameters(node: ast.FunctionDef, scope: Scope) -> tuple[tuple[Var, ...], S
     return tuple(params), scope
 
 
-def _assign(node: ast.Assign | ast.AnnAssign, scope: Scope, outer: Iterable[str]) -> Scope:
+def assign(node: ast.Assign | ast.AnnAssign, scope: Scope, outer: Iterable[str]) -> Scope:
+    """The scope after a definition, which may not redefine an `outer` name."""
     match node:
         case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
             ast.Name(name), _, ast.expr() as value

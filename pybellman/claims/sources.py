@@ -76,11 +76,24 @@ class Source:
         except ValueError as error:
             raise InputError(f"this is not text: {error}", self.at(1)) from None
 
-    def definitions(self) -> Iterator[Source]:
-        """The text cut before each top-level `def`, so that the parts can fail separately."""
-        starts = [i for i, line in enumerate(self.lines) if line.startswith("def ") and i]
-        for start, end in zip([0, *starts], [*starts, None], strict=True):
-            yield Source("\n".join(self.lines[start:end]), self.file, self.first_line + start)
+    @property
+    def function(self) -> str | None:
+        """The name of the function that the text starts with."""
+        match = re.match(r"def\s+(\w+)", self.text)
+        return match[1] if match else None
+
+    def parts(self) -> Iterator[tuple[Source, ast.Module | InputError]]:
+        """The text with its tree or, if it has a syntax error, each `def` with its own outcome."""
+        try:
+            yield self, self.parse()
+        except InputError as error:
+            starts = [i for i, line in enumerate(self.lines) if line.startswith("def ") and i]
+            if not starts or len(self.text) > limits.SOURCE_CHARACTERS:
+                yield self, error
+                return
+            for start, end in zip([0, *starts], [*starts, None], strict=True):
+                text = "\n".join(self.lines[start:end])
+                yield from Source(text, self.file, self.first_line + start).parts()
 
 
 def _suggest(line: str) -> str | None:
@@ -107,13 +120,17 @@ def read_text(path: Path) -> str:
 
 def read_sources(path: Path) -> list[Source]:
     """The Python text in a `.py` file, a `.md` file's `python` fences, or a notebook's cells."""
-    text = read_text(path)
-    match path.suffix.lower():
+    return sources_of(read_text(path), str(path))
+
+
+def sources_of(text: str, file: str) -> list[Source]:
+    """`read_sources`, for a file that has been read."""
+    match Path(file).suffix.lower():
         case ".md" | ".markdown":
-            return _fences(text, str(path))
+            return _fences(text, file)
         case ".ipynb":
-            return _cells(text, str(path))
-    return [Source(text, str(path))]
+            return _cells(text, file)
+    return [Source(text, file)]
 
 
 def _fences(text: str, file: str) -> list[Source]:
