@@ -8,7 +8,7 @@ import Bellman.MDP.Occupancy
 * `value_sub_value_eq_sum` (B7): the performance-difference lemma.
 * `norm_value_sub_value_le_of_isKernel`, `norm_optimalValue_sub_optimalValue_le_of_isKernel` (B8):
   the simulation lemma. The values of one model have a small residual in the other.
-* `value_shaped`, `optimalValue_shaped`, `isGreedy_shaped_iff` (B9): adding `γ φ t - φ s` to the
+* `value_shaped`, `optimalValue_shaped`, `value_shaped_eq_iff` (B9): adding `γ φ t - φ s` to the
   rewards shifts all values by `φ`, and leaves the optimal policies as they are.
 -/
 
@@ -67,10 +67,10 @@ theorem optimalQ_shaped (φ : S → K) (s : S) (a : A) :
   rw [optimalQ_eq_lookahead, optimalValue_shaped, lookahead_shaped, optimalQ_eq_lookahead]
 
 /-- **B9.** Shaping leaves the optimal policies as they are. -/
-theorem isGreedy_shaped_iff (φ : S → K) :
-    (M.shaped φ).IsGreedy π (M.shaped φ).optimalValue ↔ M.IsGreedy π M.optimalValue := by
-  simp only [IsGreedy, IsGreedyQ, optimalValue_shaped, lookahead_shaped, ← iSup_sub]
-  exact forall_congr' fun s => forall_congr' fun a => by grind
+theorem value_shaped_eq_iff (hπ : IsPolicy π) (φ : S → K) :
+    (M.shaped φ).value π = (M.shaped φ).optimalValue ↔ M.value π = M.optimalValue := by
+  simp only [M.value_shaped hπ, optimalValue_shaped, funext_iff, Pi.sub_apply]
+  exact forall_congr' fun s => by grind
 
 /-! ## Two kernels -/
 

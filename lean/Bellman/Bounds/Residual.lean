@@ -82,6 +82,13 @@ theorem norm_sub_optimalValue_le_residual (V : S → K) :
     ‖V - M.optimalValue‖ ≤ ‖M.bellman V - V‖ / (1 - M.γ) :=
   M.contracting_bellman.residual_bound M.bellman_optimalValue V
 
+/-- **B1.** `V*` is a policy's value, and so has the same bound. -/
+theorem norm_optimalValue_le_rmax_div : ‖M.optimalValue‖ ≤ M.rmax / (1 - M.γ) := by
+  classical
+  obtain ⟨d, hgreedy⟩ := M.exists_isGreedy M.optimalValue
+  rw [← M.value_eq_optimalValue_of_isGreedy (isPolicy_ofDet d) hgreedy]
+  exact M.norm_value_le_rmax_div (isPolicy_ofDet d)
+
 /-- **B1.** The upper half of the residual bound. -/
 theorem optimalValue_le_add_of_bellman_le (h : ∀ s, M.bellman V s ≤ V s + c) (s : S) :
     M.optimalValue s ≤ V s + c / (1 - M.γ) :=
