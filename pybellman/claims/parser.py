@@ -77,6 +77,7 @@ def parse_claim(text: str, known: Mapping[str, Claim] | None = None) -> Claim:
 
 
 def top_level(source: Source) -> Iterator[tuple[ast.FunctionDef, Source] | Rejected]:
+    """Each function with the text that it is in, and each mistake outside them."""
     """Each function of a text, and each mistake outside or in the syntax of one."""
     for part, module in source.parts():
         if isinstance(module, InputError):
@@ -92,6 +93,7 @@ def top_level(source: Source) -> Iterator[tuple[ast.FunctionDef, Source] | Rejec
 
 
 def is_ignored(node: ast.stmt) -> bool:
+    """Whether a statement is an import, a docstring or a placeholder."""
     """Whether a statement says nothing: an import, a docstring, `pass` or `...`."""
     match node:
         case ast.Import() | ast.ImportFrom() | ast.Pass():
@@ -286,6 +288,7 @@ def _parameters(node: ast.FunctionDef, scope: Scope) -> tuple[tuple[Var, ...], S
 
 
 def assign(node: ast.Assign | ast.AnnAssign, scope: Scope, outer: Iterable[str]) -> Scope:
+    """The scope after `name = …`, which may not redefine a name from an `outer` block."""
     """The scope after a definition, which may not redefine an `outer` name."""
     match node:
         case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
