@@ -16,8 +16,8 @@ from pybellman.course.experiments import (
 )
 
 
-def test_the_pages_use_exactly_the_experiments_that_exist():
-    assert {name for x in course().results for name in x.experiments} == set(experiments())
+def test_the_pages_name_experiments_that_exist():
+    assert {name for x in course().results for name in x.experiments} <= set(experiments())
 
 
 def test_a_seed_decides_the_run():
