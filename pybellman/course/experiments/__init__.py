@@ -21,12 +21,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import TypeAlias, TypeVar
 
-import hypothesis
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from pybellman.course.evidence import Evidence, Status
-from pybellman.search.crosscheck import _storage_in_cache
+from pybellman.search.drawing import draw
 
 _X = TypeVar("_X")
 
@@ -45,24 +44,7 @@ class Trial:
 
     def draw(self, strategy: SearchStrategy[_X], count: int) -> list[_X]:
         """At most `count` examples from Hypothesis, the same ones for the same seed."""
-        drawn: list[_X] = []
-
-        @hypothesis.seed(self.seed)
-        @hypothesis.settings(
-            max_examples=count,
-            database=None,
-            deadline=None,
-            derandomize=False,
-            phases=[hypothesis.Phase.generate],
-            suppress_health_check=list(hypothesis.HealthCheck),
-        )
-        @hypothesis.given(strategy)
-        def collect(example: _X) -> None:
-            drawn.append(example)
-
-        with _storage_in_cache():
-            collect()
-        return drawn
+        return draw(strategy, self.seed, count)
 
     def require(self, holds: object, otherwise: str, case: object = None) -> None:
         """Fail unless `holds`, saying what went wrong and, if it is given, on which case."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 from math import log, sqrt
 
 import numpy as np
@@ -55,7 +56,7 @@ def _starts(m: ExactMDP, pi: Table, forced: bool) -> Iterator[tuple[int, Table, 
         yield from zip(range(m.states), pi, word("value", m, pi=pi), strict=True)
         return
     Q = word("qvalue", m, pi=pi)
-    for s, a in np.ndindex(Q.shape):
+    for s, a in product(range(m.states), range(m.actions)):
         yield s, np.eye(m.actions, dtype=object)[a], Q[s, a]
 
 
