@@ -213,10 +213,11 @@ class Algebra:
         if plain or not symbol.payload:
             return atom
         if (symbol, args) not in self._rebuilt:
-            self._rebuilt[symbol, args] = self._build(symbol.kind, *self.open(atom))
+            self._rebuilt[symbol, args] = self.build(symbol.kind, *self.open(atom))
         return self._rebuilt[symbol, args]
 
-    def _build(self, kind: Kind, bound: tuple[Point, ...], payload: tuple[Poly, ...]) -> Poly:
+    def build(self, kind: Kind, bound: tuple[Point, ...], payload: tuple[Poly, ...]) -> Poly:
+        """An operation by its kind: the inverse of `open`."""
         if bound:
             return {"sum": self.total, "max": self.maximum, "all": self.every}[kind](
                 bound, *payload

@@ -17,7 +17,7 @@ from pybellman.claims.rewrite import (
     transform,
 )
 from pybellman.claims.terms import Binder, Index, Num, Op, Tendsto, Term, Var
-from pybellman.claims.types import BOOL, NAT
+from pybellman.claims.types import BOOL, NAT, REAL
 from pybellman.smt.translate import is_index
 
 _MOST_CASES = 4
@@ -153,3 +153,12 @@ def _convergence(goal: Goal, limit: Tendsto) -> Iterator[Reduction]:
     needs: list[Term] = [t.op("lt", t.real(0), t.GAMMA), t.op("lt", t.GAMMA, t.real(1)), shrinks]
     terms = Binder("table", (limit.var,), limit.body), limit.limit, t.GAMMA
     yield Reduction("tendsto_of_contracting", tuple(goal.then(x) for x in needs), terms)
+    for prop in (part for hypothesis in goal.hypotheses for part in t.conjuncts(hypothesis)):
+        match prop:
+            case Binder("all", (step,), Op("le" | "lt", (_, top))) if step.type == NAT:
+                if top.type == REAL:
+                    bound_ = substitute(top, {step: var})
+                    within = Binder("all", (var,), t.op("le", now, bound_))
+                    others = tuple(x for x in goal.hypotheses if prop not in t.conjuncts(x))
+                    vanishes = Goal(others, Tendsto(var, bound_, t.real(0)), goal.settled)
+                    yield Reduction("squeeze", (vanishes, goal.then(within)))

@@ -12,6 +12,7 @@ from pybellman.smt.poly import Atom
 from pybellman.smt.rules import DEFINITIONS, RULES
 from pybellman.smt.translate import Translator
 
+_SIGNED = {"plain_nonneg", "sum_nonneg", "sum_eq_zero", "sum_pos", "single_le_sum"}
 _IDEAS = {
     "max_attained": "a maximum is attained",
     "le_max": "a maximum bounds each entry",
@@ -76,6 +77,8 @@ def summary(proof: Proof) -> Outcome:
                 subject = fact.data[0] if isinstance(fact.data, tuple) else fact.data
                 symbol = subject.symbol if isinstance(subject, Atom) else None
                 ideas[_IDEAS[fact.rule], symbol] = _IDEAS[fact.rule]
+        if part.translator and part.translator.signed_occupancy and rules.keys() & _SIGNED:
+            rules["occupancy_nonneg"] = None
         if len(ideas) > len(longest):
             longest = tuple(ideas.values())
     named = tuple(name for name in rules if name in RULES)

@@ -48,6 +48,7 @@ NORMAL_FORM = (
 
 _GUARDED = "(p : Prop) (f : S → K)"
 _VALID = "(N : MDP K S A) (hT : IsKernel N.T) (h0 : 0 < N.γ) (h1 : N.γ < 1)"
+_LIMIT = "(u : Nat → K) (x : K) (hu : Tendsto u x)"
 _SEQUENCE = "(f : Nat → K) (n : Nat)"
 
 _INSTANTIATED = (
@@ -115,6 +116,14 @@ _INSTANTIATED = (
         " (h : ∀ n, dist (u (n + 1)) x ≤ c * dist (u n) x) : Tendsto u x",
     ),
     Rule(
+        "squeeze",
+        "tendsto_of_dist_le",
+        "(u : Nat → S → K) (x : S → K) (b : Nat → K) (hb : Tendsto b 0)"
+        " (h : ∀ n, dist (u n) x ≤ b n) : Tendsto u x",
+    ),
+    Rule("le_of_tendsto", "ge_of_tendsto", f"{_LIMIT} (h : ∀ n, 0 ≤ u n) : 0 ≤ x"),
+    Rule("tendsto_unique", "Tendsto.unique", f"{_LIMIT} (y : K) (hy : Tendsto u y) : x = y"),
+    Rule(
         "value_fixed",
         "Rules.value_fixed",
         f"{_VALID} {_POLICY} (s : S) : N.bellmanPolicy π (N.value π) s = N.value π s",
@@ -135,7 +144,29 @@ _INSTANTIATED = (
     ),
 )
 
-RULES = {rule.name: rule for rule in NORMAL_FORM + _INSTANTIATED}
+_LIMITS = "(u v : Nat → K) (x y : K) (hu : Tendsto u x) (hv : Tendsto v y)"
+_FAMILY = "(u : Nat → S → K) (x : S → K) (h : ∀ s, Tendsto (fun n => u n s) (x s))"
+
+CONTINUITY = (
+    Rule("tendsto_add", "Tendsto.add", f"{_LIMITS} : Tendsto (fun n => u n + v n) (x + y)"),
+    Rule("tendsto_mul", "Tendsto.mul", f"{_LIMITS} : Tendsto (fun n => u n * v n) (x * y)"),
+    Rule("tendsto_abs", "Tendsto.abs", f"{_LIMIT} : Tendsto (fun n => |u n|) |x|"),
+    Rule("tendsto_sum", "tendsto_sum", f"{_FAMILY} : Tendsto (fun n => ∑ s, u n s) (∑ s, x s)"),
+    Rule("tendsto_max", "tendsto_iSup", f"{_FAMILY} : Tendsto (fun n => ⨆ s, u n s) (⨆ s, x s)"),
+    Rule(
+        "tendsto_pow",
+        "tendsto_pow_zero",
+        "(x : K) (h0 : 0 ≤ x) (h1 : x < 1) : Tendsto (fun n => x ^ n) 0",
+    ),
+    Rule(
+        "continuity",
+        "tendsto_pi_iff",
+        "(u : Nat → S → K) (x : S → K) : Tendsto u x ↔ ∀ s, Tendsto (fun n => u n s) (x s)",
+    ),
+)
+"""The rules by which the limit of an expression is found from those of its parts."""
+
+RULES = {rule.name: rule for rule in NORMAL_FORM + _INSTANTIATED + CONTINUITY}
 """Every rule by its name."""
 
 DEFINITIONS = ("value_fixed", "optimal_value_fixed", "occupancy_fixed")

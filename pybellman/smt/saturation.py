@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from pybellman.claims.types import Sort
-from pybellman.smt import axioms, facts
+from pybellman.smt import axioms, facts, limits
 from pybellman.smt import poly as P
 from pybellman.smt.agenda import Agenda, Cost, Stamp
 from pybellman.smt.budget import Clock
@@ -135,6 +135,13 @@ class Saturation:
         self._instances.add_fact(fact)
         if anywhere:
             self._instances.try_anywhere(fact)
+        if fact.rule in ("clause", "combination") and any(
+            x.sort is Sort.NAT for x in fact.variables
+        ):
+            for delay in (Cost.INSTANCE, Cost.PARTIAL):  # Lemmas may state more limits meanwhile.
+                self._agenda.after(
+                    delay, self._learn_all, limits.in_the_limit(self._translator, fact)
+                )
         general = [atom for atom in dict.fromkeys(P.atoms(fact.poly)) if atom.free]
         for atom in general:
             if atom.symbol.kind in ("max", "abs") and facts.coefficient(fact, atom):
@@ -272,6 +279,10 @@ class Saturation:
                 agenda.after(0, self._assume, axioms.universal(atom))
             case "all":
                 agenda.after(0, self._refute, atom)
+            case "statement" if atom in self._translator.limits:
+                rule = limits.uniqueness if want.sign == UPPER else limits.by_continuity
+                for delay in (Cost.INSTANCE, Cost.PARTIAL):
+                    agenda.after(delay, self._learn_all, rule(self._translator, atom))
             case "sum":
                 self._guess(self._guesses.comparisons(atom, want.sign))
                 if atom.symbol.nonneg:

@@ -47,6 +47,10 @@ class Translator:
         self.constants: dict[Var, Point] = {}
         self.squares: list[Poly] = []
         """What was squared. Expansion hides this, and it is a useful hint."""
+        self.limits: dict[Atom, None] = {}
+        """Each limit that has been stated, whether or not it is true."""
+        self.signed_occupancy = False
+        """Whether the rule that an occupancy is not negative has been built into a symbol."""
         self._done: dict[tuple[Any, ...], Poly] = {}
 
     def value(self, term: Term, scope: Scope, at: Points = ()) -> Poly:
@@ -83,13 +87,16 @@ class Translator:
                 atom = self._named("fix", term, scope, at)
                 if term.word == "occupancy" and "occupancy_nonneg" not in self._barred:
                     atom.symbol.nonneg = _plainly_valid(term)
+                    self.signed_occupancy |= atom.symbol.nonneg
                 return P.single(atom)
             case Call():
                 return self.value(unfold(term), scope, at)
             case Iterate():
                 return self._iterate(term, scope, at)
             case Tendsto():
-                return P.single(self._named("statement", term, scope, ()))
+                atom = self._named("statement", term, scope, ())
+                self.limits[atom] = None
+                return P.single(atom)
         raise GiveUp(f"a {type(term).__name__} has no size-free encoding here")
 
     def _bind(self, kind: str, variable: Point, body: Poly) -> Poly:
