@@ -57,7 +57,7 @@ def repeated_file(uploads: Sequence[Upload]) -> str | None:
     graded = Counter(
         parts for parts in inner if parts and parts[-1].endswith((".lean", ".py", ".ipynb"))
     )
-    return next(("/".join(parts) for parts, count in graded.items() if count > 2), None)
+    return next(("/".join(parts) for parts, count in graded.items() if count > 1), None)
 
 
 def split_class(uploads: Sequence[Upload]) -> list[Entry]:

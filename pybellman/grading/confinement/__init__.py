@@ -5,7 +5,13 @@
   the kernel. `launch` applies both in the new process.
 """
 
-from pybellman.grading.confinement.backends import Backend, Files, choose_backend, python_files
+from pybellman.grading.confinement.backends import (
+    Backend,
+    Files,
+    choose_backend,
+    python_environment,
+    python_files,
+)
 from pybellman.grading.confinement.process import Confined, Limits, StoppedError
 
 __all__ = [
@@ -15,5 +21,6 @@ __all__ = [
     "Limits",
     "StoppedError",
     "choose_backend",
+    "python_environment",
     "python_files",
 ]

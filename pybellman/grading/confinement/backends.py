@@ -21,6 +21,7 @@ from pybellman.grading.confinement import syscalls
 _SYSTEM = ("/usr", "/lib", "/lib64", "/bin", "/etc/ld.so.cache", "/etc/alternatives")
 _DEVICES = ("/dev/urandom", "/sys/devices/system/cpu")
 _SOLUTIONS = (Path(resources.__file__).parent, resources.PROOFS_DIR, resources.LEAN_DIR)
+_PYTHON_PARTS = ("bin", "lib", "lib64", "pyvenv.cfg")
 _ISOLATE = ("--unshare-all", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL")
 
 
@@ -56,7 +57,9 @@ def python_files() -> tuple[Path, ...]:
     return (*roots, *map(Path, packages))
 
 
-_PYTHON_PARTS = ("bin", "lib", "lib64", "pyvenv.cfg")
+def python_environment() -> dict[str, str]:
+    """The variables that let this Python find its packages from another home folder."""
+    return {"PYTHONUSERBASE": site.getuserbase()}
 
 
 def choose_backend(trust: bool = False) -> Backend:
