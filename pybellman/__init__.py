@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from pybellman.mdp.qlearning import q_learning as q_learning
     from pybellman.mdp.qlearning import q_learning_steps as q_learning_steps
     from pybellman.mdp.qlearning import q_update as q_update
+    from pybellman.mdp.readers import load_model as load_model
+    from pybellman.mdp.readers.environments import from_gymnasium as from_gymnasium
     from pybellman.mdp.solution import LoopError as LoopError
     from pybellman.mdp.solution import Solution as Solution
     from pybellman.mdp.solution import ToleranceError as ToleranceError
@@ -52,6 +54,8 @@ _HOMES = {
     "q_learning": "pybellman.mdp.qlearning",
     "q_learning_steps": "pybellman.mdp.qlearning",
     "q_update": "pybellman.mdp.qlearning",
+    "load_model": "pybellman.mdp.readers",
+    "from_gymnasium": "pybellman.mdp.readers.environments",
     "LoopError": "pybellman.mdp.solution",
     "Solution": "pybellman.mdp.solution",
     "ToleranceError": "pybellman.mdp.solution",

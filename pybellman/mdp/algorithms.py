@@ -104,7 +104,7 @@ def value_iteration(m: MDP, tol: float = 1e-6, *, start: ArrayLike | None = None
     last = landmark = next(steps)
     for step in steps:
         if reference:
-            error, policy, loss = _error(step.values, reference), reference.policy, 2 * tol
+            error, policy, loss = distance_from(step.values, reference), reference.policy, 2 * tol
         else:
             bound = Bound.of(system, -step.change, step.change, norm(last.values), centre=False)
             error, policy, loss = float(bound.error), last.policy, 2 * float(bound.error)
@@ -155,8 +155,8 @@ def policy_iteration(m: MDP, *, start: ArrayLike | None = None, exact: bool = Fa
         solve(m, exact=True)  # raises if a loop leaves V* undefined
     elif not exact:
         tol = 1e-12 * max(float(norm(last.values)), 1e-200)
-        error = _error(last.values, closest(m, tol))
-        loss = error + _error(last.values, closest(follow(m, last.policy), tol))
+        error = distance_from(last.values, closest(m, tol))
+        loss = error + distance_from(last.values, closest(follow(m, last.policy), tol))
     return Solution(last.values, last.policy, error, loss, "policy iteration", last.number + 1)
 
 
@@ -190,7 +190,7 @@ def _value(followed: MDP, exact: bool) -> Table:
     return closest(followed, 1e-9 * max(float(norm(followed.reward)), 1e-200)).values
 
 
-def _error(values: Table, reference: Solution) -> float:
+def distance_from(values: Table, reference: Solution) -> float:
     """A bound on the distance from some values to those that a solution approximates."""
     return float(norm(values - reference.values) + reference.error_bound) * (1 + 8 * UNIT)
 

@@ -40,7 +40,12 @@ class Bound:
     @property
     def error(self) -> float:
         error = (self.truncation + self.rounding) * (1 + 16 * UNIT)
-        return error if error < math.inf else math.inf
+        return math.inf if math.isnan(error) else float(error)
+
+    def changes(self, system: System, target: float) -> tuple[float, float]:
+        """The present size of B V − V, and one that is small enough to be `settled`."""
+        scale = system.leak / system.gamma
+        return self.truncation * scale, 0.8 * max(target - self.rounding, self.rounding / 4) * scale
 
     def settled(self, target: float) -> bool:
         """Whether the target is met, or more iterations would be of little use."""

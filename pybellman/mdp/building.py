@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from pybellman.mdp.model import MDP, MOST_OUTCOMES, ModelError, Names
 from pybellman.mdp.numbers import INPUT_ERROR, Flags, Floats, Numbers, Table, expectation, row_error
+from pybellman.mdp.transitions import Matrix, Outcomes, list_entries
 
 _AXIS_HINT = "index it [state, action, next state]: T.transpose(1, 0, 2) does that"
 
@@ -69,20 +70,43 @@ def from_arrays(
     T, R = T.reshape(S * A, S), R.reshape(S * A, -1)
     if pairs is not None:
         T, R = T[pairs], R[pairs]
+    elif not by_outcome and (model := _dense(T, Numbers.of(R), gamma, *names)):
+        return model
 
     listed = T != 0
     if by_outcome and R.dtype.kind == "f":
         listed |= ~np.isfinite(R)
-    if listed.all():
-        first_outcome = np.arange(0, T.size + 1, S)
-        next_state = np.tile(np.arange(S, dtype=np.int32), len(T))
-    else:
-        places = np.flatnonzero(listed)
-        first_outcome = np.searchsorted(places, np.arange(0, T.size + 1, S))
-        next_state = (places % S).astype(np.int32)
-        T, R = T.take(places), R.take(places) if by_outcome else R
+    places, first_outcome, next_state = list_entries(listed)
+    T, R = T.take(places), R.take(places) if by_outcome else R
     numbers = Numbers.of(T), Numbers.of(R)
     return _finish(_Draft(*names, pairs, first_outcome, next_state, *numbers, by_outcome), gamma)
+
+
+def _dense(T: Table, r: Numbers, gamma: Fraction, states: Names, actions: Names) -> MDP | None:
+    """The model as a matrix, if it is valid and that is the quicker form."""
+    if T.dtype != np.float64 or T.size < 2048 or not np.isfinite(r.floats).all():
+        return None
+    sample = T[:: max(1, len(T) // 7)]
+    if np.count_nonzero(sample) < sample.size / 6:
+        return None
+    _limit(T.size)
+    matrix, least, miss = Matrix.inspect(T)
+    if not (least >= 0 and miss <= Numbers.row_tolerance):
+        return None
+    return MDP(
+        states=states,
+        actions=actions,
+        gamma=gamma,
+        first_pair=np.arange(0, len(T) + 1, len(actions), dtype=np.int32),
+        transitions=matrix,
+        rewards=r,
+        rewards_by_outcome=False,
+        reward=r.floats,
+        width=len(states),
+        row_error=row_error(miss, len(states)),
+        reward_error=(1.01 * INPUT_ERROR, 0.0),
+        uneven_actions=None,
+    )
 
 
 def from_sparse(
@@ -179,9 +203,7 @@ def _finish(draft: _Draft, gamma: Fraction, sums: Floats | None = None) -> MDP:
         actions=draft.actions,
         gamma=gamma,
         first_pair=first_pair,
-        first_outcome=first_outcome,
-        next_state=next_state,
-        probabilities=p,
+        transitions=Outcomes(first_outcome, next_state, p),
         rewards=rewards,
         rewards_by_outcome=draft.rewards_by_outcome,
         reward=reward,

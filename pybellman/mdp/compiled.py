@@ -35,7 +35,7 @@ def suited(kernel: _F, steps: int) -> _F:
 
 
 def jit(kernel: _F) -> _F:
-    """A kernel's compiled form. It may call private functions of its own module."""
+    """A kernel's compiled form. It may call the private functions in its module."""
     return cast("_F", _jit(kernel))
 
 
@@ -55,9 +55,13 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {
 
 
 @cache
-def _register_helpers(module: str) -> None:
+def _register(helper: FunctionType) -> None:
     from numba.extending import register_jitable
 
+    register_jitable(forceinline=True, **_OPTIONS)(helper)
+
+
+def _register_helpers(module: str) -> None:
     for name, member in vars(sys.modules[module]).items():
         if name.startswith("_") and isinstance(member, FunctionType):
-            register_jitable(forceinline=True, **_OPTIONS)(member)
+            _register(member)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from fractions import Fraction
 from itertools import count
 
 import numpy as np
@@ -15,22 +16,26 @@ import numpy as np
 from pybellman.mdp.advantages import advantages
 from pybellman.mdp.bounds import Bound, Estimate, Progress
 from pybellman.mdp.compiled import worthwhile
-from pybellman.mdp.evaluation import DENSE, dense_seconds, solve_dense
+from pybellman.mdp.dense import approximate_dense
+from pybellman.mdp.evaluation import DENSE, dense_seconds, improvements, last, solve_dense
 from pybellman.mdp.model import MDP
 from pybellman.mdp.numbers import Floats, Table
-from pybellman.mdp.system import System, norm
+from pybellman.mdp.system import System, centred, norm
+from pybellman.mdp.transitions import Matrix
 
 _LEAST_LEAK = 1e-13
 
 
 def estimate(m: MDP, target: float) -> Estimate:
     """Values within `target` of V* if floats allow that, and otherwise as near as they do."""
-    system = System.of(m)
-    best = approximate(system, target)
+    if isinstance(m.transitions, Matrix):
+        best = _approximate_dense(m, m.transitions, target)
+    else:
+        best = approximate(System.of(m), target)
     for exact in (False, True, True):
         if best.error <= target or best.error == math.inf:
             break
-        best = _refine(system, System.of(m, exact), best, target)
+        best = _refine(System.of(m), System.of(m, exact), best, target)
         if best.error <= np.spacing(norm(best.values)):
             break
     return best
@@ -38,12 +43,7 @@ def estimate(m: MDP, target: float) -> Estimate:
 
 def warm_start(m: MDP) -> Table:
     """A policy that is optimal, or nearly so."""
-    system = System.of(m)
-    return approximate(replace(system, leak=max(system.leak, 1e-9), gamma=_capped(m)), 0).policy
-
-
-def _capped(m: MDP) -> float:
-    return min(float(m.gamma), 1 - 1e-9)
+    return approximate(System.of(m.with_gamma(min(m.gamma, 1 - Fraction(1, 10**9)))), 0).policy
 
 
 def _refine(system: System, precise: System, rough: Estimate, target: float) -> Estimate:
@@ -62,24 +62,50 @@ def _refine(system: System, precise: System, rough: Estimate, target: float) -> 
 
 def approximate(system: System, target: float) -> Estimate:
     """Iterate until the error is at most `target`, or is mostly rounding."""
+    if not _in_range(system):
+        return Estimate(system.zeros(), system.greedy(system.reward), math.inf, "none", 0)
     values, progress = system.zeros(), Progress()
-    if system.leak < _LEAST_LEAK or not norm(system.reward) / system.leak < 1e300:
-        return Estimate(values, system.greedy(system.reward), math.inf, "none", 0)
     for iteration in count(1):
         if worthwhile(_seconds(system) * (10 if iteration == 1 else 1)):
-            from pybellman.mdp.fast import approximate_quickly
-
-            return approximate_quickly(system, target)
+            return _approximate_compiled(system, target)
         backed, policy = system.backup(values)
         change = backed - values
         centre = not system.can_end
         bound = Bound.of(system, float(change.min()), float(change.max()), norm(values), centre)
         if bound.settled(target) or progress.stalled(bound):
             break
-        rows = replace(system.follow(policy), reward=_centred(change, centre)[system.acting])
-        values = _centred(values + _evaluate_roughly(rows, centre), centre)
+        rows = replace(system.follow(policy), reward=centred(change, centre)[system.acting])
+        values = centred(values + _evaluate_roughly(rows, centre), centre)
     method = "modified policy iteration"
     return Estimate(backed + bound.shift, policy, float(bound.error), method, iteration)
+
+
+def _in_range(system: System) -> bool:
+    return bool(system.leak >= _LEAST_LEAK and norm(system.reward) / system.leak < 1e300)
+
+
+def _approximate_dense(m: MDP, matrix: Matrix, target: float) -> Estimate:
+    outline = System.outline(m)
+    if _in_range(outline):
+        return approximate_dense(outline, matrix.rows(), target)
+    return approximate(System.of(m), target)
+
+
+def _approximate_compiled(system: System, target: float) -> Estimate:
+    """The compiled solver, and plain policy iteration if that gives up."""
+    from pybellman.mdp.fast import approximate_quickly
+
+    found = approximate_quickly(system, target)
+    if found.error <= target:
+        return found
+    size = norm(found.values)
+    if found.error < 1000 * system.noise(size, size) / system.leak:
+        return found
+    _, values, _ = last(improvements(system, found.policy))
+    backed, policy = system.backup(values)
+    change = backed - values
+    bound = Bound.of(system, change.min(), change.max(), norm(values), centre=False)
+    return Estimate(backed, policy, bound.error, "policy iteration", found.iterations)
 
 
 def _evaluate_roughly(rows: System, centre: bool) -> Floats:
@@ -90,13 +116,9 @@ def _evaluate_roughly(rows: System, centre: bool) -> Floats:
     for _ in range(sweeps if rows.size > 150 else 0):
         before, values = values, rows.zeros()
         values[rows.acting] = rows.lookahead(before)
-        if worthwhile(_seconds(rows)) or norm(_centred(values - before, centre)) <= goal:
+        if worthwhile(_seconds(rows)) or norm(centred(values - before, centre)) <= goal:
             return values
     return solve_dense(rows) if rows.size <= DENSE and not worthwhile(direct) else values
-
-
-def _centred(values: Floats, centre: bool) -> Floats:
-    return values - (values.max() + values.min()) / 2 if centre else values
 
 
 def _seconds(system: System) -> float:

@@ -18,7 +18,7 @@ import numpy as np
 
 from pybellman.mdp.advantages import advantages
 from pybellman.mdp.bounds import Estimate
-from pybellman.mdp.evaluation import evaluate, improvements
+from pybellman.mdp.evaluation import evaluate, improvements, last
 from pybellman.mdp.loops import Merged
 from pybellman.mdp.numbers import UNIT, Flags, Floats, Table
 from pybellman.mdp.system import System, norm
@@ -47,10 +47,8 @@ def estimate(merged: Merged, target: float) -> Estimate:
 
 def solve_exactly(merged: Merged, start: Table) -> tuple[Table, Table, Flags, int]:
     """From a merged policy that ends: V*, an optimal policy, all optimal pairs, the iterations."""
-    system, iterations = merged.system(exact=True), 0
-    for step in _iterate(merged, system, start):
-        policy, values = step
-        iterations += 1
+    system = merged.system(exact=True)
+    policy, values, iterations = last(_iterate(merged, system, start))
     level, _ = merged.merged_graph.end_components(system.tight(values))
     # On a loop of greedy pairs, n steps from s earn V(s) less the value of where they lead.
     rival = level & (values[system.pair_state] < 0)
@@ -84,8 +82,7 @@ def _sandwich(merged: Merged, precise: System, rough: Estimate) -> Estimate:
     margin = 2 * error + (np.abs(reward[taken]) + error[taken]).max() / 1024 + 1e-290
     system = replace(merged.floats, reward_error=(0.0, 0.0))
     raised = replace(system, reward=reward + margin)
-    for step in _iterate(merged, raised, rough.policy):
-        policy, upper = step
+    policy, upper, _ = last(_iterate(merged, raised, rough.policy))
     lower = evaluate(replace(system, reward=reward - margin).follow(policy))
 
     above, slack = _advantages(system, reward, upper)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
 
@@ -78,3 +79,9 @@ def improvements(
         values = value_of(policy) if value_of else evaluate(system.follow(policy))
         yield policy, values
         policy = system.improve(policy, values)
+
+
+def last(steps: Iterator[tuple[Table, Table]]) -> tuple[Table, Table, int]:
+    """The final policy and values of a policy iteration, and its number of steps."""
+    number, (policy, values) = deque(enumerate(steps, 1), maxlen=1).pop()
+    return policy, values, number

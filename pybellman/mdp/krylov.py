@@ -5,26 +5,26 @@ Write I − γ P = C − L − U, with C diagonal and L and U strictly triangula
 and tridiagonal matrices, and one rank short of exact if they also have a "reset" column.
 Eisenstat's trick applies it at no cost beyond the product with P, and BiCGSTAB does the rest.
 
-`parts` is `(lower, upper, excess)`: L and U by rows as `(first, column, weight)`, and C − 2 D,
-all divided by D. Indices are unsigned, as in `pybellman.mdp.sweeps`.
+`parts` is `(lower, upper, column, weight, excess)`: where each row of L starts, the same for U
+from the last row up, their entries, and C − 2 D, all divided by D. Indices are unsigned, as in
+`pybellman.mdp.sweeps`.
 """
 
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
 from pybellman.mdp.numbers import Floats, Table
+from pybellman.mdp.sweeps import Arrays, _span
 
-Arrays = tuple[Any, ...]
 _ONE = np.uint64(1)
+_WIDE = 16
+"""Longer rows are left out of D, as searching them would take quadratic time."""
 
 
-def factor(
-    model: Arrays, policy: Table, values: Floats, parts: Arrays, inverse: Floats, residual: Floats
-) -> None:
+def prepare(model: Arrays, policy: Table, values: Floats, parts: Arrays, residual: Floats) -> None:
     """Fill `parts` for a policy, and `residual` with (D − L)⁻¹ (B_π V − V).
 
     L fills the shared arrays of entries from the front, and U from the back.
@@ -47,8 +47,10 @@ def factor(
                     column[front], weight[front] = t, w
                     front += _ONE
                     earlier += w * residual[t]
-                    for j in _span(upper, size - 1 - t):
-                        fill += w * weight[j] if column[j] == s else 0.0
+                    returns = _span(upper, size - 1 - t)
+                    if len(returns) <= _WIDE:
+                        for j in returns:
+                            fill += w * weight[j] if column[j] == s else 0.0
                 elif t < size:
                     back -= _ONE
                     column[back], weight[back] = t, w
@@ -61,24 +63,53 @@ def factor(
         excess[s], residual[s] = diagonal * scale - 2, (change + earlier) * scale
 
 
+def relax(
+    parts: Arrays, values: Floats, work: Floats, factor: float, floor: float, most: int
+) -> float:
+    """As `bicgstab`, by plain iteration. It is slow on a lasting error, but never harms."""
+    lower, _, column, weight, excess = parts
+    r, t, spare = work[0], work[1], work[2]
+    start = left = _norm(r)
+    for _ in range(most):
+        _solve_upper(parts, r, t)
+        left = 0.0
+        for s in range(len(r)):
+            total = r[s] + excess[s] * t[s]
+            for j in _span(lower, s):
+                total += weight[j] * spare[column[j]]
+            spare[s] = total
+            r[s] -= t[s] + total
+            values[s] += t[s]
+            left = max(left, abs(r[s]))
+        if left <= max(factor * start, floor):
+            break
+    return 0.0 if left <= floor else left / start
+
+
+def _norm(x: Floats) -> float:
+    largest = 0.0
+    for entry in x:
+        largest = max(largest, abs(entry))
+    return largest
+
+
 def bicgstab(
     parts: Arrays, values: Floats, work: Floats, factor: float, floor: float, most: int
-) -> tuple[float, int]:
+) -> float:
     """Correct `values` until the residual `work[0]` falls by `factor`, or to `floor`.
 
-    Gives the part of the residual that is left, and the number of products. Values are left
-    alone if it has grown.
+    It takes at most about `most` products. Gives the part of the residual that is left, or 0 at
+    the floor. If it hasn't fallen much, the values are left alone and the result is 1.
     """
     r, p, v, t, x, spare = work[0], work[1], work[2], work[3], work[4], work[5]
-    shadow = work[6]
+    shadow = np.empty(len(r), dtype=np.float32)
     size = len(r)
-    rho, start = 0.0, 0.0
+    rho, start = 0.0, _norm(r)
     for s in range(size):
-        p[s], x[s], shadow[s] = r[s], 0.0, r[s]
-        rho += r[s] * r[s]
-        start = max(start, abs(r[s]))
+        p[s], x[s], shadow[s] = r[s], 0.0, r[s] / start
+        rho += shadow[s] * r[s]
     goal, left, products = max(factor * start, floor), start, 0
-    while products < most and start > 0:
+    while products < most:
         _apply(parts, p, v, spare)
         products += 1
         along = 0.0
@@ -114,16 +145,14 @@ def bicgstab(
         beta = rho / last * alpha / omega
         for s in range(size):
             p[s] = r[s] + beta * (p[s] - omega * v[s])
-    if not left < start:
-        return (1.0 if start else 0.0), products
+    if not left <= max(goal, start / 4):
+        return 1.0
+    if not np.isfinite(x.sum()):
+        return 1.0
     _solve_upper(parts, x, x)
     for s in range(size):
         values[s] += x[s]
-    return (0.0 if left <= floor else left / start), products
-
-
-def _span(first: Table, i: Any) -> range:
-    return range(np.uint64(first[np.uint64(i)]), np.uint64(first[np.uint64(i) + _ONE]))
+    return 0.0 if left <= floor else left / start
 
 
 def _solve_upper(parts: Arrays, given: Floats, result: Floats) -> None:

@@ -32,6 +32,7 @@ from pybellman.mdp.numbers import (
     distribution,
     objects,
 )
+from pybellman.mdp.transitions import Matrix, Outcomes
 
 Names: TypeAlias = Sequence[str] | Sequence[int]
 
@@ -69,19 +70,14 @@ class MDP:
     gamma: Fraction
     first_pair: Ints
     """State `s` has the pairs from `first_pair[s]` up to `first_pair[s + 1]`."""
-    first_outcome: Ints
-    """Pair `k` has the outcomes from `first_outcome[k]` up to `first_outcome[k + 1]`."""
-    next_state: Ints
-    """By outcome. `num_states` ends the episode. A pair may list a state more than once."""
-    probabilities: Numbers
-    """By outcome, as given. All are positive."""
+    transitions: Outcomes | Matrix
     rewards: Numbers
     """As given: by outcome if `rewards_by_outcome`, and otherwise by pair."""
     rewards_by_outcome: bool
     reward: Floats
     """Each pair's expected reward."""
     width: int
-    """The most outcomes that a pair has."""
+    """No pair has more outcomes than this."""
     row_error: float
     """A bound on the total distance between a pair's probabilities and the exact ones."""
     reward_error: tuple[float, float]
@@ -102,7 +98,8 @@ class MDP:
     ) -> MDP:
         """A model from `T[s, a, t]` and `R[s, a, t]` or `R[s, a]`, of floats or fractions.
 
-        If action sets differ, `available[s, a]` says which actions each state has.
+        If action sets differ, `available[s, a]` says which actions each state has. A dense
+        `T` of over 16 MB is not copied, and the model refuses to be used once it has changed.
         """
         from pybellman.mdp import building
 
@@ -167,6 +164,24 @@ class MDP:
     @property
     def num_outcomes(self) -> int:
         return len(self.next_state)
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        """The transitions as a list."""
+        given = self.transitions
+        return given if isinstance(given, Outcomes) else given.listed()
+
+    @property
+    def first_outcome(self) -> Ints:
+        return self.outcomes.first
+
+    @property
+    def next_state(self) -> Ints:
+        return self.outcomes.next_state
+
+    @property
+    def probabilities(self) -> Numbers:
+        return self.outcomes.probabilities
 
     @property
     def probability(self) -> Floats:

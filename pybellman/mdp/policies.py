@@ -16,6 +16,7 @@ from pybellman.errors import InputError
 from pybellman.mdp.model import MDP, Exact
 from pybellman.mdp.numbers import UNIT, Numbers, Table, expectation
 from pybellman.mdp.system import gather
+from pybellman.mdp.transitions import Outcomes
 
 
 def value_function(m: MDP, values: ArrayLike | None, exact: bool) -> Table:
@@ -89,7 +90,10 @@ def choices(m: MDP, policy: ArrayLike) -> tuple[Table, MDP]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Followed(MDP):
-    """The model whose one action is to follow a policy. Its V* is the policy's value."""
+    """The model whose one action is to follow a policy. Its V* is the policy's value.
+
+    In messages, that action goes by the name of the first that the policy may take.
+    """
 
     model: MDP
     pairs: Table
@@ -115,21 +119,20 @@ def follow(m: MDP, policy: ArrayLike) -> Followed:
         relative + inherited,
         absolute * (1 + inherited / relative) + 1.01 * m.reward_error[1],
     )
+    probability = np.repeat(weights, np.diff(first)) * m.probability[outcomes]
     return Followed(
         states=m.states,
-        actions=chooser.actions,
+        actions=m.actions,
         gamma=m.gamma,
         first_pair=chooser.first_pair,
-        first_outcome=first[starts],
-        next_state=m.next_state[outcomes],
-        probabilities=Numbers(np.repeat(weights, np.diff(first)) * m.probability[outcomes]),
+        transitions=Outcomes(first[starts], m.next_state[outcomes], Numbers(probability)),
         rewards=m.outcome_rewards().take(outcomes),
         rewards_by_outcome=True,
         reward=reward,
         width=int(np.diff(first[starts]).max()),
         row_error=1.01 * (m.row_error + chooser.row_error + UNIT),
         reward_error=reward_error,
-        uneven_actions=chooser.uneven_actions,
+        uneven_actions=m.pair_action[pairs[starts[:-1]]],
         model=m,
         pairs=pairs,
         chooser=chooser,

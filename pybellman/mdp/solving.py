@@ -10,7 +10,8 @@ import numpy as np
 
 from pybellman.mdp import discounted, episodic
 from pybellman.mdp.bounds import Estimate
-from pybellman.mdp.evaluation import improvements
+from pybellman.mdp.evaluation import improvements, last
+from pybellman.mdp.graphs import Graph
 from pybellman.mdp.loops import Merged
 from pybellman.mdp.model import MDP
 from pybellman.mdp.numbers import Table, fractions
@@ -95,10 +96,8 @@ def _solve_exactly(m: MDP) -> Solution:
     """Policy iteration in rationals, from the policy that floats find."""
     with np.errstate(all="ignore"):
         if m.gamma < 1:
-            system, iterations = System.of(m, exact=True), 0
-            for step in improvements(system, discounted.warm_start(m)):
-                policy, values = step
-                iterations += 1
+            system = System.of(m, exact=True)
+            policy, values, iterations = last(improvements(system, discounted.warm_start(m)))
             optimal = system.tight(values)
         else:
             merged = Merged(m)
@@ -112,3 +111,14 @@ def _by_state(m: MDP, pairs: Table) -> tuple[tuple[int, ...], ...]:
     actions = m.pair_action[pairs].tolist()
     starts = np.searchsorted(pairs, m.first_pair).tolist()
     return tuple(tuple(actions[start:end]) for start, end in pairwise(starts))
+
+
+def precompile() -> None:
+    """Compile the kernels and store them, so that the first large job doesn't wait for that."""
+    from pybellman.mdp.fast import approximate_quickly
+    from pybellman.mdp.qlearning import q_learning
+
+    ring = MDP.from_arrays(np.roll(np.eye(64), 5, axis=1)[:, None], np.eye(64, 1), 0.999)
+    approximate_quickly(System.of(ring), 1e-6)
+    Graph(System.of(ring)).distances(np.ones(64, dtype=bool))
+    q_learning(ring, 1)

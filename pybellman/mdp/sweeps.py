@@ -55,8 +55,8 @@ def sweep_if_acyclic(model: Arrays, values: Floats, policy: Table, marks: Table)
     first_pair, first_outcome, next_state = model[:3]
     size = len(policy)
     marks[size] = -1
-    middle = len(next_state) // 2
-    backwards = np.searchsorted(first_pair, np.searchsorted(first_outcome, middle)) <= next_state[middle] + 1
+    middle = min(first_outcome[first_pair[size // 2]], len(next_state) - 1)
+    backwards = next_state[middle] >= size // 2  # a guess that keeps the stack short
     for i in range(size):
         s = size - 1 - i if backwards else i
         if marks[s]:
@@ -79,6 +79,28 @@ def sweep_if_acyclic(model: Arrays, values: Floats, policy: Table, marks: Table)
     return True
 
 
+def order_by_breadth(model: Arrays, order: Table, rank: Table) -> None:
+    """List the states breadth first, which puts neighbours together, and give each its place."""
+    first_pair, first_outcome, next_state = model[:3]
+    size, listed = len(order) - 1, 0
+    for s in range(size):
+        rank[s] = -1
+    order[size] = rank[size] = size
+    root = 0
+    for head in range(size):
+        if head == listed:
+            while rank[root] >= 0:
+                root += 1
+            order[listed], rank[root] = root, listed
+            listed += 1
+        s = order[head]
+        for outcome in range(first_outcome[first_pair[s]], first_outcome[first_pair[s + 1]]):
+            t = next_state[outcome]
+            if rank[t] < 0:
+                order[listed], rank[t] = t, listed
+                listed += 1
+
+
 def extract(model: Arrays, policy: Table, rows: Arrays) -> None:
     """Copy a policy's rows, so that sweeps over them read no other memory."""
     _, first_outcome, next_state, probability, reward, gamma = model
@@ -95,14 +117,20 @@ def extract(model: Arrays, policy: Table, rows: Arrays) -> None:
 
 
 def follow(
-    rows: Arrays, values: Floats, spare: Floats, centre: bool, start: float, goal: float
+    rows: Arrays,
+    values: Floats,
+    spare: Floats,
+    centre: bool,
+    start: float,
+    goal: float,
+    rate: float,
 ) -> bool:
-    """Apply B_π until the change falls from `start` to `goal`. False if it falls too slowly.
+    """Apply B_π until the change falls from `start` to `goal`. False if slower than `rate`.
 
     With `centre`, the change is measured about its middle, and the values are kept about 0.
     """
     first, targets, weights, rewards = rows
-    allowed = 1.5 * start
+    allowed = 1.25 * start
     while True:
         low, high = math.inf, -math.inf
         for s in range(len(rewards)):
@@ -113,7 +141,7 @@ def follow(
             low, high = min(low, value - spare[s]), max(high, value - spare[s])
             values[s] = value - shift
         change = (high - low) / 2 if centre else max(high, -low)
-        allowed = 0.72 * min(allowed, 4 * start)
+        allowed = rate * rate * min(allowed, 4 * start)
         if not goal < change <= allowed:
             return change <= goal
         start = change

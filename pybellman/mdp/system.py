@@ -17,6 +17,7 @@ from pybellman.mdp.model import MDP
 from pybellman.mdp.numbers import UNIT, Flags, Ints, Table, fast_rational
 
 _UNDERFLOW = 1e-300
+_NONE = np.empty(0, dtype=np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +44,15 @@ class System:
         if exact:
             gamma = fast_rational(m.gamma)
             return cls(*layout, m.exact.probability, m.exact.reward, gamma, 1 - gamma, m.width)
-        numbers = m.probability, m.reward, float(m.gamma), float(1 - m.gamma)
-        return cls(*layout, *numbers, m.width, m.row_error, m.reward_error)
+        return cls.outline(m, *layout[1:], m.probability)
+
+    @classmethod
+    def outline(
+        cls, m: MDP, first: Ints = _NONE, next_state: Ints = _NONE, probability: Table = _NONE
+    ) -> System:
+        """A model's floats with the given outcomes: by default none, for a solver with its own."""
+        numbers = probability, m.reward, float(m.gamma), float(1 - m.gamma)
+        return cls(m.first_pair, first, next_state, *numbers, m.width, m.row_error, m.reward_error)
 
     @property
     def size(self) -> int:
@@ -178,3 +186,8 @@ def gather(starts: Ints, groups: Table) -> tuple[Ints, Table]:
 def norm(values: Table) -> Any:
     """The sup norm."""
     return max(values.max(), -values.min())
+
+
+def centred(values: Table, centre: bool = True) -> Table:
+    """The values less their midrange, if `centre`."""
+    return values - (values.max() + values.min()) / 2 if centre else values
