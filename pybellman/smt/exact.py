@@ -20,7 +20,7 @@ from pybellman.claims.terms import GAMMA, Term, Var
 from pybellman.claims.types import NAT, Sort, Type
 from pybellman.mdp.examples import Example
 from pybellman.smt.budget import Budget, Clock, GiveUp
-from pybellman.smt.expansion import Expansion, Value, text
+from pybellman.smt.expansion import Expansion, Known, Value, text
 from pybellman.smt.solver import Solver, Status
 
 NATURALS = (0, 1, 2)
@@ -72,7 +72,7 @@ class _Problem:
         self.scope: dict[Var, Value] = {}
         if example is not None:
             states, actions = len(example.states), len(example.actions)
-            self.scope.update({t.T: example.T, t.R: example.R})
+            self.scope.update({t.T: Known(example.T), t.R: Known(example.R)})
         self._expansion = Expansion(states, actions, clock)
         self._solver = Solver(clock, complete=True)
 

@@ -10,7 +10,7 @@ import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import combinations
 from typing import Any, TypeAlias
 
@@ -42,6 +42,17 @@ class Later:
 
     name: str
     offset: int = 0
+
+
+class Known(tuple[Value, ...]):
+    """A large table of numbers. It is part of nearly every memo key, so it is hashed only once."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 def text(value: Value) -> str:
@@ -255,6 +266,7 @@ class Expansion:
     def _table(self, names: Sequence[Var], body: Term, scope: Scope) -> Value:
         if not names:
             return self.value(body, scope)
+        self._clock.remaining()
         points = self._points(names[0].type.sort)
         return tuple(self._table(names[1:], body, {**scope, names[0]: x}) for x in points)
 
