@@ -6,7 +6,8 @@ import Tools.Normal.Refute
 `linear [h₁, h₂]` proves the goal from these facts and `0 < γ < 1`. It puts them all in the normal
 form of `Tools.Normal`, which unfolds the vocabulary and applies the laws of rings and finite sums.
 Then it uses propositional logic, and linear arithmetic in which a product is one unknown. It
-instantiates no quantifier and multiplies no inequalities: the facts must do that.
+instantiates no quantifier and multiplies no inequalities by itself. Among the facts, `c * h` says
+that the comparison `h` may be multiplied by `c` if `c` has the right sign.
 
 These files are not trusted: the kernel checks the proofs that they build.
 -/
@@ -49,11 +50,34 @@ def depths (statements : List Expr) : List Depth :=
   else if mention [``sum, ``MDP.bellman, ``MDP.bellmanPolicy] then [.sums, .all]
   else [.none, .all]
 
+/-- The rules that multiply a comparison by each of these numbers in turn. -/
+def multiples (factors : List Expr) (statement : Expr) : M (List (Expr × Expr)) := do
+  let some rule := [(``LE.le, ``Rules.mul_nonneg), (``LT.lt, ``Rules.mul_pos),
+      (``Eq, ``Rules.mul_zero)].lookup statement.getAppFn.constName
+    | throwError "only a comparison can be multiplied, not{indentExpr statement}"
+  let mut gap := mkApp2 (← read).sub statement.appArg! statement.appFn!.appArg!
+  let mut rules := []
+  for factor in factors do
+    rules := (← instantiate rule [factor, gap]) :: rules
+    gap := mkApp2 (← read).mul factor gap
+  return rules
+
+/-- The factors of `a * b * c`, last first. Brackets hold a factor together. -/
+partial def factors : Term → List Term
+  | `($a * $b) => b :: factors a
+  | term => [term]
+
+/-- The facts that a term stands for, each with its statement. -/
+def elaborate (term : Term) : TacticM (List (Expr × Expr)) := do
+  let parts ← (factors term).mapM fun part => do instantiateMVars (← elabTerm part.raw none)
+  let proof :: numbers := parts | return []
+  let statement := (← statementOf proof).consumeMData
+  if numbers.isEmpty then return [(proof, statement)]
+  return (proof, statement) :: (← Normal.run .none (multiples numbers statement))
+
 /-- Proves the goal from these facts, as the head of this file describes. -/
 elab "linear " "[" terms:term,* "]" : tactic => withMainContext do
-  let facts ← terms.getElems.toList.mapM fun term => do
-    let proof ← instantiateMVars (← elabTerm term.raw none)
-    return (proof, ← statementOf proof)
+  let facts ← terms.getElems.toList.flatMapM elaborate
   let goal ← getMainGoal
   let target ← instantiateMVars (← goal.getType)
   for depth in depths (target :: facts.map (·.2)) do

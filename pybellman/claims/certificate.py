@@ -65,7 +65,15 @@ class Earlier:
     at: tuple[Term, ...] = ()
 
 
-Use: TypeAlias = Given | Theorem | Lemma | Earlier
+@dataclass(frozen=True)
+class Product:
+    """An earlier comparison times each factor in turn, last first, if that has the right sign."""
+
+    factors: tuple[Term, ...]
+    of: Earlier
+
+
+Use: TypeAlias = Given | Theorem | Lemma | Earlier | Product
 
 
 @dataclass(frozen=True, eq=False)

@@ -90,8 +90,12 @@ def restated(binding: Binding, name: str) -> str:
     else:
         context = "\n".join([*fill(FIELD + SPACES, "    "), *fill(MODEL, "    ")])
         head = f"theorem {name}\n{context} :\n    ({proposition(binding.statement)}\n    )"
-    theorems = ", ".join(map(_full_name, binding.theorems))
-    return f"{head} := by\n  restates [{theorems}] given [{', '.join(_GIVEN)}]"
+    return f"{head} := by\n  {closing_tactic(binding.theorems)}"
+
+
+def closing_tactic(theorems: Sequence[str]) -> str:
+    """The tactic that closes a restatement of the library's theorems."""
+    return f"restates [{', '.join(map(_full_name, theorems))}] given [{', '.join(_GIVEN)}]"
 
 
 def proposition(statement: str) -> str:

@@ -11,6 +11,7 @@ from pybellman.claims.certificate import (
     Earlier,
     Given,
     Lemma,
+    Product,
     Step,
     Theorem,
     Use,
@@ -53,8 +54,12 @@ def _indented(lines: Iterable[str], first: str = "  ") -> list[str]:
 
 
 def _wrapped(text: str) -> list[str]:
-    """A line broken so that it still fits when it is indented a few times."""
-    return [line[6:] for line in fill(text.split(" "), " " * 6, " " * 10)]
+    return _filled(text.split(" "))
+
+
+def _filled(pieces: Iterable[str]) -> list[str]:
+    """Lines that still fit when they are indented a few times."""
+    return [line[6:] for line in fill(pieces, " " * 6, " " * 10)]
 
 
 @dataclass(frozen=True)
@@ -193,6 +198,9 @@ class _Context:
                 return self.applied(name, args)
             case Earlier(step, points):
                 return self.applied(self.given[step], points)
+            case Product(factors, of):
+                texts = (self.scope.term(factor, Level.PRODUCT + 1) for factor in factors)
+                return " * ".join([*texts, self._use(of)])
         return self.given[use]
 
     def _lemma(self, lemma: Lemma, label: str) -> list[str]:
@@ -222,7 +230,11 @@ class _Context:
 
 
 def _linear(uses: Iterable[str]) -> list[str]:
-    return _wrapped(f"linear [{', '.join(dict.fromkeys(uses))}]")
+    """The call of `linear`, broken between its facts where that is enough."""
+    words = f"linear [{', '.join(dict.fromkeys(uses))}]".split(", ")
+    pieces = [word + "," for word in words[:-1]] + words[-1:]
+    short = (x for piece in pieces for x in ([piece] if len(piece) < 80 else piece.split(" ")))
+    return _filled(short)
 
 
 def _variables(terms: Iterable[Term]) -> list[Var]:

@@ -13,6 +13,7 @@ from pybellman.claims.certificate import (
     Given,
     Lemma,
     Method,
+    Product,
     Step,
     Theorem,
     Use,
@@ -24,10 +25,10 @@ from pybellman.claims.types import DIST, KERNEL, POLICY, Sort
 from pybellman.claims.vocabulary import model_of, parameters_of
 from pybellman.smt import poly as P
 from pybellman.smt.budget import Budget, Clock, GiveUp
-from pybellman.smt.facts import Fact, ancestors, met
+from pybellman.smt.facts import Fact, Relation, ancestors, met
 from pybellman.smt.lemmas import LemmaUse
 from pybellman.smt.outcome import Outcome, Proof
-from pybellman.smt.poly import Atom, Monomial, Point, Poly
+from pybellman.smt.poly import Atom, Point, Poly
 from pybellman.smt.products import interpreted, linearise
 from pybellman.smt.quoting import Quoter
 from pybellman.smt.rules import RULES
@@ -96,27 +97,23 @@ class _Steps:
         if needed is None:
             raise GiveUp("no products make the contradiction linear")
         uses: list[Use] = []
+        known: dict[tuple[Relation, Poly], Product] = {}
         for fact in needed:
             if fact in self._proof.core:
-                uses.append(self._step((), quote.statement(fact), *self._uses(fact)))
+                uses.append(step := self._step((), quote.statement(fact), *self._uses(fact)))
+                if not fact.guards:
+                    known[fact.relation, fact.poly] = Product((), step)
+            elif base := known.get((fact.relation, fact.data[1])):
+                uses.append(product := Product((quote.real(fact.data[0]), *base.factors), base.of))
+                known[fact.relation, fact.poly] = product
             else:
                 uses.append(_rule(fact.rule, *map(quote.real, fact.data)))
         polys = interpreted(algebra, (x for fact in needed for x in (fact.poly, *fact.guards)))
         for atom in P.atoms(*polys):
             if atom.symbol.kind == "inv":
                 uses += self._uses(Fact((), "eq", P.ZERO, "mul_inv", (), atom))
-        for mono in dict.fromkeys(mono for poly in polys for mono, _ in poly if len(mono) > 1):
-            uses += self._indicators(mono)
         self._steps.append(Step((), t.FALSE, tuple(dict.fromkeys(uses))))
         return tuple(self._steps)
-
-    def _indicators(self, mono: Monomial) -> Iterator[Use]:
-        rest = list(mono)
-        for atom in mono:
-            if atom.symbol.boolean and len(rest) > 1:
-                rest.remove(atom)
-                args = self._quote.atom(atom), self._quote.real(P.single(*rest))
-                yield Theorem("Rules.indicator_mul", args)
 
     def _step(self, variables: Sequence[Point], statement: Term, *uses: Use) -> Earlier:
         """A step, at its own variables. Any other variable that it uses may be anything."""
