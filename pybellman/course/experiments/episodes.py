@@ -55,7 +55,8 @@ def greedy_tie_can_dawdle(trial: Trial) -> str:
     m = ExactMDP(T, R, Fraction(1))
     stay, leave = np.array([[[1, 0]] * 2, [[0, 1]] * 2], dtype=object)
     value = np.array([0, 1], dtype=object)
-    trial.require(np.array_equal(undiscounted_value(m, leave, [0]), value), "leaving isn't worth 1")
+    leaving = undiscounted_value(m, leave, [0])
+    trial.require(leaving is not None and (leaving == value).all(), "leaving is not worth 1")
     trial.require(_greedy(m, value)[1, 0] > 0, "staying is not greedy")
     trial.require(not follow(m, stay, 0 * value).any(), "staying earns something")
     return "1 MDP"

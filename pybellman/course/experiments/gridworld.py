@@ -30,7 +30,7 @@ _RATIOS = [884, 882, 880, 877, 874]
 def gridworld_random_policy(trial: Trial) -> str:
     """The linear system of the random policy has the lesson's table as its one solution."""
     value = undiscounted_value(_grid(1), _RANDOM, _EXITS)
-    trial.require(np.array_equal(value, _RANDOM_VALUES), f"the values are {value}")
+    trial.require(value is not None and value.tolist() == _RANDOM_VALUES, f"the values are {value}")
     return "16 cells"
 
 
@@ -45,7 +45,9 @@ def gridworld_optimal_policy(trial: Trial) -> str:
     arrows = "".join("↑↓←→"[a] for a in policy)
     trial.require(arrows == _ARROWS, f"the arrows are {arrows}")
     value = undiscounted_value(m, _MOVES[policy], _EXITS)
-    trial.require(np.array_equal(value, _OPTIMAL_VALUES), f"the arrows earn {value}")
+    trial.require(
+        value is not None and value.tolist() == _OPTIMAL_VALUES, f"the arrows earn {value}"
+    )
     return "16 cells"
 
 

@@ -115,13 +115,14 @@ def _random_rule(trial: Trial, m: ExactMDP) -> _Rule:
 
     @cache
     def rule(_: _History) -> Table:
-        return trial.rng.multinomial(3, [1 / m.actions] * m.actions).astype(object) * Fraction(1, 3)
+        thirds = trial.rng.multinomial(3, [1 / m.actions] * m.actions)
+        return np.array([Fraction(int(k), 3) for k in thirds])
 
     return rule
 
 
 def _random_values(trial: Trial, m: ExactMDP) -> Table:
-    return trial.rng.integers(-20, 21, m.states).astype(object) * Fraction(1, 2)
+    return np.array([Fraction(int(k), 2) for k in trial.rng.integers(-20, 21, m.states)])
 
 
 def _sweep(m: ExactMDP, order: Table, start: Table) -> Table:
