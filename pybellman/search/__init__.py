@@ -1,9 +1,11 @@
 """Search for counterexamples: floating point proposes, and exact arithmetic decides.
 
-- `graph` lowers a term to array operations, and `batch` runs them on many MDPs at once, in either
-  `arithmetic`. `exact.evaluate` is the same evaluator on one exact instance.
-- `confirm` is the only place that can call an instance a counterexample.
-- `sampling` draws biased models, `repair` moves them into a claim's hypotheses, and `shrink`
-  makes a counterexample small.
-- `crosscheck` is the Hypothesis check of `pybellman verify`.
+- `graph`, `batch`, `arithmetic`, `limits`: one evaluator, for many MDPs at once in floats or for
+  one in rationals. `exact.evaluate` is the simple way in.
+- `confirm`: the only place that can call an instance a counterexample. It trusts only the above.
+- `sampling`: biased models. `repair`, `moves`, `constraints`: moving them into the hypotheses.
+- `climbing`, `suspects`, `hunts`: ways to look. `engine.Search` shares time among them, by the
+  repeatable clock in `effort`.
+- `shrink`, `edits`: making a counterexample small.
+- `crosscheck`, `drawing`: the Hypothesis check of `pybellman verify`.
 """

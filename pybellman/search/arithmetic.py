@@ -27,6 +27,9 @@ Mask: TypeAlias = NDArray[np.bool_]
 TIE = 1e-200
 """A floating-point truth is at most this large when its two sides agree up to rounding."""
 
+LEANING = TIE * (1 / 2 - 1 / 512)
+"""A tie below this leans towards false by more than rounding usually does."""
+
 MAX_STEPS = 20_000
 """The longest iteration that is evaluated."""
 

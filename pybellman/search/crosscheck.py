@@ -7,19 +7,15 @@ exactly too. Nothing depends on the clock.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-import hypothesis
 import numpy as np
-from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from pybellman.claims.claim import Claim
 from pybellman.claims.instance import Instance
-from pybellman.resources import cache_dir
 from pybellman.search.confirm import Status, judge
+from pybellman.search.drawing import draw
 from pybellman.search.exact import to_batch, to_instance
 from pybellman.search.repair import repair
 from pybellman.search.sampling import Sampler, Size, exact_instance
@@ -76,7 +72,7 @@ def crosscheck(claim: Claim, seed: int = 0, examples: int = 20) -> CrossCheck:
     def failure(found: Finding) -> CrossCheck:
         return CrossCheck(tried, max(met, 1), held, shrink(claim, found, seed))
 
-    for drawn in _draw(claim, seed, examples):
+    for drawn in draw(instances(claim), seed, examples):
         instance = to_instance(repair(claim, to_batch(drawn, claim.params)), claim.params)
         status = judge(claim, instance)
         tried += 1
@@ -103,36 +99,3 @@ def crosscheck(claim: Claim, seed: int = 0, examples: int = 20) -> CrossCheck:
             satisfiable |= status is not Status.EXCLUDED
             held += status is Status.HOLDS
     return CrossCheck(tried, met if satisfiable else 0, held)
-
-
-def _draw(claim: Claim, seed: int, count: int) -> list[Instance]:
-    drawn: list[Instance] = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=count,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(instances(claim))
-    def collect(instance: Instance) -> None:
-        drawn.append(instance)
-
-    with _storage_in_cache():
-        collect()
-    return drawn
-
-
-@contextmanager
-def _storage_in_cache() -> Iterator[None]:
-    """Even with no database, Hypothesis would leave a folder in the user's directory."""
-    before = storage_directory(intent_to_write=False).path
-    set_hypothesis_home_dir(cache_dir() / "hypothesis")
-    try:
-        yield
-    finally:
-        set_hypothesis_home_dir(before)

@@ -169,6 +169,9 @@ def _rows(row: Array) -> list[Array]:
     for scale in (1, 2, 3, 4, 10, 100, 1000):
         weights = np.frompyfunc(_nearest, 1, 1)(row / row.max() * scale)
         options.append(weights / weights.sum())
+    for scale in (9, 99, 999, 9999, 999_999):
+        weights = np.where(row == row.max(), mpq(scale), EXACT.array((row > 0).astype(int)))
+        options.append(weights / weights.sum())
     options += [(row - row[t] * certain[t]) / (1 - row[t]) for t in support[:6]]
     before = sum(map(weight, row))
     return [option for option in options if sum(map(weight, option)) < before]

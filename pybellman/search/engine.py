@@ -89,8 +89,9 @@ class Search:
             yield from hunter.sample(self._size(*pair), 300)
         tight = partial(hunter.sample, tight=any_hypotheses)
         lanes = [
-            (4, self._lane(hunter.sample, 1, [(2, 2), (3, 2), (2, 1), (2, 3)])),
-            (3, self._lane(hunter.sample, 0, _LARGER)),
+            (3, self._lane(hunter.sample, 1, [(2, 2), (3, 2), (2, 1), (2, 3)])),
+            (2, self._lane(partial(hunter.sample, plain=True), 0.9, [(2, 2), (3, 2)])),
+            (4, self._lane(hunter.sample, 0, _LARGER)),
             (2, self._lane(tight, 0.9, [(2, 2), (1, 2), (3, 2)])),
             (4, self._lane(partial(hunter.climb, generations=40), 1, [(2, 2), (1, 2), (3, 2)])),
             (4, self._lane(partial(hunter.climb, generations=50), 0, [(12, 1), (5, 2)])),

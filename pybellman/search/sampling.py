@@ -7,6 +7,7 @@ discount, or an argument at or near some other quantity in the claim. Uniform sa
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import lru_cache
 from math import prod
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from pybellman.claims.claim import Claim
 from pybellman.claims.instance import Instance
 from pybellman.claims.rewrite import subterms
 from pybellman.claims.terms import GAMMA, Num, R, T, Term, Var, conjunction
-from pybellman.claims.types import VALUE, Sort
+from pybellman.claims.types import Sort
 from pybellman.search.arithmetic import EXACT, FLOATING, Array
 from pybellman.search.batch import MORE_NATURALS, NATURALS, Batch
 from pybellman.search.effort import charge
@@ -32,6 +33,7 @@ _DISCOUNTS = (
     *(1 / 10, 1 / 10, 1 / 100, 1e-3, 1e-6),
 )
 _EXTREME_DISCOUNTS = (1e-12, 1e-9, 1 - 1e-8, 1 - 1e-11)
+_ROUNDING = 2.0**-48
 _SCALES = (*[1.0] * 24, 1 / 2, 1 / 10, 1e-2, 1e-3, 1e-6, 10, 10, 100, 1e3, 1e6)
 _NUDGES = (0, 0, 0, 1, 1, 1, 1 / 10, 1e-2, 1e-3, 1e-6, 1e-9)
 
@@ -86,7 +88,7 @@ class Sampler:
             elif var.type.stochastic:
                 values[var] = self._distributions(shape, focus)
             elif var.type.sort is Sort.REAL:
-                values[var] = self._reals(shape, common, focus if var.type == VALUE else None)
+                values[var] = self._reals(var.type.axes, shape, common, focus)
             elif var.type.sort is Sort.NAT:
                 values[var] = self._naturals(count, size.horizon)
             else:
@@ -140,7 +142,9 @@ class Sampler:
         spread = self.rng.integers(options, size=shape)
         return np.where(self.chance(0.3, shape[-1]), focus % options, spread) + 0.0
 
-    def _reals(self, shape: tuple[int, ...], common: Array, focus: Array | None) -> Array:
+    def _reals(
+        self, axes: tuple[Sort, ...], shape: tuple[int, ...], common: Array, focus: Array
+    ) -> Array:
         """Small integers, often sparse or of one sign, then scaled or slightly perturbed."""
         count, entries = shape[-1], prod(shape[:-1])
         widths = (1, 1, 2) if self.plain else (0.5, 0.5, 1, 1, 1, 2, 2, 3, 5, 10, 1000)
@@ -151,9 +155,13 @@ class Sampler:
         for axis in range(len(shape) - 1):
             which = self._rarely(0.6 if axis == 2 else 0.08, count)
             x[..., which] = x.take([0], axis=axis)[..., which]
-        if focus is not None:
+        if axes[:1] == (Sort.STATE,):
             which = self._rarely(0.15, count)
-            x[..., which] = np.arange(entries)[:, None] == focus[which]
+            here = np.arange(shape[0]).reshape(-1, *[1] * len(axes)) == focus[which]
+            if len(axes) == 3:
+                there = here.reshape(shape[0], -1)
+                here = np.choose(self.rng.integers(3, size=len(which)), [here, there, here & there])
+            x[..., which] = here
         sign = self.pick((1, 1, 1, -1), count) * self.chance(0.9, count)
         if self.plain:
             return np.asarray(x * sign + 0.0)
@@ -238,26 +246,29 @@ def _landmarks(claim: Claim) -> tuple[dict[Var, list[Term]], list[float]]:
     return {var: anchors(var, claim, *terms) for var in claim.params}, constants[:4]
 
 
-def rationalise(claim: Claim, batch: Batch, position: int, bits: int = 48) -> Batch:
-    """One model of a batch in the simplest rationals that agree with it to so many bits."""
-
-    def simplest(x: float) -> object:
-        return mpq(int(x)) if x.is_integer() else mpq(f2q(x, -bits))
-
+def rationalise(claim: Claim, batch: Batch, position: int) -> Batch:
+    """One model of a batch in the simplest rationals that agree with it up to rounding."""
     values = {}
     for var, x in batch.values.items():
-        column = x[..., position : position + 1]
-        charge(column.astype(object), 20)
-        if var is GAMMA and column[0] > 0.5:
-            gap = 1 - float(column[0])
-            values[var] = EXACT.array([1 - f2q(gap, min(gap / 2, max(gap * 2.0**-bits, 2e-16)))])
-            continue
-        exact = np.asarray(np.frompyfunc(simplest, 1, 1)(column))
+        exact = np.asarray(np.frompyfunc(_simplest, 1, 1)(x[..., position : position + 1]))
         values[var] = exact / exact.sum(axis=-2, keepdims=True) if var.type.stochastic else exact
+        charge(exact, 10)
     if claim.example:
         values[T] = EXACT.array(claim.example.T)[..., None]
         values[R] = EXACT.array(claim.example.R)[..., None]
     return Batch(EXACT, batch.states, batch.actions, values, batch.naturals)
+
+
+def _simplest(x: float) -> object:
+    """A short decimal, or else a fraction. Just below 1, it is the gap to 1 that matters."""
+    if x.is_integer():
+        return mpq(int(x))
+    decimal = f"{x:.12g}"
+    if abs(float(decimal) - x) <= _ROUNDING * abs(x) / 8:
+        return mpq(Fraction(decimal))
+    if 0.5 < x < 1:
+        return 1 - mpq(f2q(1 - x, min(0.5, _ROUNDING / 8 / (1 - x))))
+    return mpq(f2q(x, _ROUNDING))
 
 
 def exact_instance(claim: Claim, batch: Batch, position: int) -> Instance:

@@ -122,17 +122,17 @@ class _Shrinker:
         """A smaller counterexample may look nothing like this one."""
         hunter, watch = Hunter(self.claim, self.rng), Stopwatch()
         states, actions, horizon = self._size
-        for pair in product(range(1, min(states, 3) + 1), range(1, min(max(actions, 2), 3) + 1)):
-            hunt = hunter.sample(Size(*pair, horizon), 600)
+        for pair in product(range(1, min(states, 3) + 1), (1, 2, 3)):
+            hunt = hunter.sample(Size(*pair, horizon), 200 * pair[0] * pair[1] ** 2, plain=True)
             if pair < (states, actions) and self._adopt(hunt, watch):
                 break
         while True:
             states, actions, horizon = self._size
-            nearby = Size(states, actions - 1, horizon), Size(states - 1, max(actions, 2), horizon)
+            nearby = Size(states, actions - 1, horizon), Size(states - 1, actions + 1, horizon)
             hunts = (
-                chain(hunter.sample(size), hunter.climb(size, min(30, 4 * size.states)))
+                chain(hunter.sample(size, 2000), hunter.climb(size, min(30, 4 * size.states)))
                 for size in nearby
-                if size.states * size.actions > 2
+                if size.states * size.actions > 2 and (size.states > 1 or actions > 2)
             )
             if not any(self._adopt(hunt, watch) for hunt in hunts):
                 return
@@ -165,8 +165,8 @@ class _Shrinker:
 
     def _start_afresh(self) -> None:
         """Ties lock numbers together, so that no one edit helps. Plain numbers may do as well."""
-        hunter, size, ugly = Hunter(self.claim, self.rng, plain=True), self._size, self.best
-        hunts = hunter.sample(size), hunter.sample(size, tight=True), hunter.aim_at_conclusion(size)
+        hunter, size, ugly = Hunter(self.claim, self.rng), self._size, self.best
+        hunts = (hunter.sample(size, tight=tight, plain=True) for tight in (False, True, False))
         for found in chain(*hunts) if self._running else ():
             if found and found.status is self.status:
                 self.best = to_batch(found.instance, self.claim.params)

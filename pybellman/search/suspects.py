@@ -13,7 +13,7 @@ from pybellman.claims.conditions import defined
 from pybellman.claims.instance import Instance
 from pybellman.claims.terms import Term, conjunction
 from pybellman.claims.types import NAT
-from pybellman.search.arithmetic import TIE, Array
+from pybellman.search.arithmetic import LEANING, TIE, Array
 from pybellman.search.batch import Batch
 from pybellman.search.confirm import Status, judge
 from pybellman.search.exact import to_instance
@@ -65,7 +65,7 @@ def finding(claim: Claim, instance: Instance) -> Finding | None:
 def suspects(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) -> list[int]:
     """Positions of models that seem to break the claim, or come within rounding of doing so.
 
-    Rounding hides a margin of 1e-12, so a few of the ties are taken too, however they look.
+    Rounding hides a margin of 1e-12, so a few of the ties are taken too, and of the overflows.
     """
     statement = parts(claim)
     met = batch[statement.premise] > 0
@@ -85,9 +85,11 @@ def suspects(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) ->
 
     found = [
         *some(met & undefined, 1 + min(ties, 1)),
+        *some(np.isnan(truth), min(ties, 1)),
         *some(truth < -TIE, 2 + min(ties, 2)),
         *some((truth < 0) & (truth >= -TIE), ties),
         *some((truth > 0) & (truth <= TIE), ties),
+        *some((truth > 0) & (truth < LEANING), 1),
     ]
     return list(dict.fromkeys(found))
 

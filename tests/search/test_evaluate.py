@@ -114,3 +114,28 @@ def test_a_quantifier_over_naturals_needs_a_witness():
 def test_an_equation_with_no_solution_is_not_solved():
     with pytest.raises(Undetermined):
         evaluate(term("mdp(gamma=2 * gamma).Vstar"), ONE)
+
+
+@pytest.mark.parametrize(
+    ("text", "truth"),
+    [
+        ("limit(B(V, n=k) for k in N) == 6", True),
+        ("limit(B(V, n=2 * k + 1) - gamma**k for k in N) == 5", False),
+        ("limit(norm(B(V, n=k) - Vstar) / (1 + gamma**k) for k in N) == 0", True),
+        ("all(k < 3 for k in N if k <= n + 2)", True),
+        ("any(k > 3 for k in N if k <= n + 2)", False),
+        ("limit((2 * gamma) ** k for k in N) == 0", None),
+        ("limit(B(V, n=0 * k) for k in N) == 6", None),
+        ("limit(gamma**k / gamma**k for k in N) == 0", None),
+        ("limit(k * gamma**k for k in N) == 1", None),
+        ("limit((1 if gamma**k > 0 else 0) for k in N) == 0", None),
+        ("limit(iterate(lambda X: 1 - X, V, n=k) for k in N) == 0.5", None),
+        ("all(k < 50 for k in N if k <= 100)", None),
+    ],
+)
+def test_limits_and_bounded_quantifiers_are_decided_only_when_certain(text, truth):
+    if truth is None:
+        with pytest.raises(Undetermined):
+            evaluate(prop(text), ONE)
+    else:
+        assert evaluate(prop(text), ONE) is truth

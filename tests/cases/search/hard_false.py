@@ -50,6 +50,18 @@ def deterministic_mixes_fast(pi: DetPolicy, s: State, t: State):
     assert occupancy(pi, s)[t] >= (1 - gamma) * gamma**6
 
 
+def value_sum_bound():
+    assume(all(sum(abs(R[s, a, t]) for s in S for t in S) <= 1 for a in A))
+    assume(gamma <= 0.5)
+    assert sum(Vstar[s] for s in S) <= 8
+
+
+def softmax_like(Q: QValue, pi: Policy):
+    assume(pi >= 0.05)
+    assume(len(A) >= 7)
+    assert B(Q, pi) >= B(Q) - 0.9 * gamma * span(Q)
+
+
 # A discount near an end, or in a narrow window
 
 
@@ -108,6 +120,10 @@ def every_iterate_is_close(V: Value):
 
 def policy_iterates_reach_the_optimum(V: Value, pi: Policy):
     assert limit(B(V, pi, n=k) for k in N) == Vstar
+
+
+def bernoulli_wrong(n: Nat):
+    assert (1 + (1 - gamma)) ** n * gamma**n >= 0.001 or gamma < 0.99
 
 
 # A tiny perturbation
@@ -224,6 +240,12 @@ def doubly_stochastic_contracts_strictly(V: Value, W: Value):
     assert sum(abs(B(V)[s] - B(W)[s]) for s in S) <= sum(abs(V[s] - W[s]) for s in S)
 
 
+def symmetric_kernel(V: Value, pi: DetPolicy, s: State, t: State):
+    assume(all(T[u, a, v] == T[v, a, u] for u in S for a in A for v in S))
+    assume(T > 0)
+    assert occupancy(pi, s)[t] == occupancy(pi, t)[s]
+
+
 # A margin of 1e-12 or less
 
 
@@ -263,3 +285,10 @@ def additive_hair(V: Value):
 def q_greedy_loss_by_a_hair(Q: QValue, pi: DetPolicy):
     assume(greedy(pi, Q))
     assert norm(Vstar - value(pi)) <= (2 - 1e-12) * norm(Q - Qstar) / (1 - gamma)
+
+
+def eps_stop_wrong(V: Value, pi: DetPolicy, eps: Real):
+    assume(eps > 0)
+    assume(norm(B(V) - V) < eps * (1 - gamma) / (1.9 * gamma))
+    assume(greedy(pi, B(V)))
+    assert norm(Vstar - value(pi)) <= eps

@@ -1,0 +1,25 @@
+"""Each is undefined only on a set of models that sampling would never hit."""
+
+
+def undefined_gap(V: Value, s: State):
+    assume(gamma > 0.6)
+    assert (B(V)[s] - 3.14 * V[s] - 2.7) ** 2 / (B(V)[s] - 3.14 * V[s] - 2.7) ** 2 >= 0
+
+
+def undefined_gamma():
+    assert (7 * gamma - 3) ** 2 / (7 * gamma - 3) ** 2 >= 0
+
+
+def undefined_model(c: Real):
+    assume(0 < c < 1.0001)
+    assert norm(mdp(gamma=c * gamma).Vstar) >= 0
+
+
+def undefined_nat(n: Nat, m: Nat):
+    assume(n + 40 >= m)
+    assume(n >= 100)
+    assert gamma ** (n - m) <= 1
+
+
+def undefined_far(n: Nat):
+    assert abs(1 / (n * 1.0 - 137)) <= 1
