@@ -26,6 +26,7 @@ class Guesses:
         self._algebra = algebra
         self._splits: dict[Atom, tuple[Poly, Poly]] = {}
         self._met: dict[tuple[Poly, int], list[Poly]] = {}
+        self._combined: dict[Poly, list[Poly]] = {}
         self._fixed: list[Poly] = []
         self._made: set[Poly] = set()
 
@@ -38,7 +39,7 @@ class Guesses:
         """A sum's weight and the function that it weighs, in standard variables."""
         if atom not in self._splits:
             bound, factors = self._algebra.flatten((atom,))
-            weight = [x for x in factors if x.symbol.nonneg and x.symbol.kind not in ("abs", "max")]
+            weight = [x for x in factors if x.symbol.nonneg and x.symbol.kind in ("given", "fix")]
             function = [x for x in factors if x not in weight]
             used = list(dict.fromkeys(y for x in function for y in sorted(x.free)))
             used.sort(key=lambda x: x.sort is Sort.ACTION)
@@ -73,8 +74,12 @@ class Guesses:
         yield from self._guess(Cost.SINGLE_GUESS, signed)
         self._met.setdefault((weight, sign), []).append(signed)
 
-    def combinations(self, poly: Poly, both: bool) -> Iterator[Guess]:
-        """For an expression: all that it sums against one weight; with `both`, its opposite too."""
+    def combinations(self, poly: Poly, sign: int, *, stated: bool) -> Iterator[Guess]:
+        """For an expression that is to be bounded: all that it sums against one weight.
+
+        That is a guess by itself if the claim `stated` it. So is its sum with another such
+        function, if something cancels, as the reward does between two lookaheads.
+        """
         functions: dict[Poly, list[Poly]] = {}
         for mono, coefficient in poly:
             sums = [atom for atom in mono if atom.symbol.kind == "sum"]
@@ -82,12 +87,17 @@ class Guesses:
                 weight, function = self._split(sums[0])
                 rest = P.single(*(atom for atom in mono if atom != sums[0]))
                 functions.setdefault(weight, []).append(P.scale(P.mul(rest, function), coefficient))
-        for parts in functions.values():
-            if len(parts) > 1 and any(x.symbol.payload for x in P.atoms(*parts) if x.free):
-                function = _primitive(P.add(*parts))
-                yield from self._guess(Cost.PAIR_GUESS, function)
-                if both:
-                    yield from self._guess(Cost.PAIR_GUESS, P.neg(function))
+        for weight, parts in functions.items():
+            met = self._combined.setdefault(weight, [])
+            for side in ((sign,) if sign else (1, -1)) if len(parts) > 1 else ():
+                function = P.scale(P.add(*parts), side)
+                if stated:
+                    yield from self._guess(Cost.PAIR_GUESS, _primitive(function))
+                if function not in met:
+                    for other in met:
+                        if 2 < len(both := P.add(function, other)) < len(function) + len(other) - 1:
+                            yield from self._guess(Cost.PAIR_GUESS, _primitive(both))
+                    met.append(function)
 
 
 def _primitive(poly: Poly) -> Poly:

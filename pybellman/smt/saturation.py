@@ -116,11 +116,12 @@ class Saturation:
             return
         if self._agenda.is_new(fact.guards, fact.relation, fact.poly):
             self._ground.facts.append(fact)
-            if fact.rule not in ("sum_nonneg", "sum_eq_zero"):
-                self._guess(self._guesses.combinations(fact.poly, fact.relation == "eq"))
             if fact.relation != "holds":
                 self._integers(fact.poly)
-        self._want(fact.poly, sign if fact.relation == "eq" else UPPER, served)
+        sign = sign if fact.relation == "eq" else UPPER
+        if fact.rule not in ("sum_nonneg", "sum_eq_zero"):
+            self._guess(self._guesses.combinations(fact.poly, sign, stated=fact.rule == "clause"))
+        self._want(fact.poly, sign, served)
         for guard in fact.guards:
             self._want(guard, LOWER)
 
@@ -261,13 +262,12 @@ class Saturation:
         algebra, agenda, atom = self._algebra, self._agenda, want.atom
         match atom.symbol.kind:
             case "and" | "nonneg" | "zero" | "abs" | "inv" | "pow" as kind:
+                sign = want.sign if kind in ("and", "nonneg") else EITHER
                 for operand in algebra.operands(atom):
-                    self._want(operand, want.sign if kind in ("and", "nonneg") else EITHER)
+                    self._want(operand, sign)
                     if kind in ("nonneg", "zero"):
                         self._integers(operand)
-                    if kind in ("nonneg", "zero", "abs"):
-                        both = kind != "nonneg" or want.sign == LOWER
-                        self._guess(self._guesses.combinations(operand, both))
+                    self._guess(self._guesses.combinations(operand, sign, stated=True))
             case "max" if want.sign == UPPER:
                 agenda.after(Cost.WITNESS, self._witness, atom)
             case "max":
