@@ -63,6 +63,7 @@ class CrossCheck:
         return f"{self.tried:,} MDPs{partly}"
 
 
+@np.errstate(all="ignore")
 def crosscheck(claim: Claim, seed: int = 0, examples: int = 20) -> CrossCheck:
     """Test a claim on so many Hypothesis examples, and on a few thousand batched models."""
     seed %= 2**64

@@ -53,6 +53,7 @@ class Search:
             pass
         return self.finding
 
+    @np.errstate(all="ignore")
     def run(self, steps: int, small: bool = True) -> Finding | None:
         """Search for so many steps of about 10 ms. Unless `small`, a finding is not shrunk."""
         if not self.finding and (found := next(filter(None, islice(self._work, steps)), None)):

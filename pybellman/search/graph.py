@@ -7,6 +7,7 @@ are interned, and know their axes by position, so parts that differ only in name
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,7 +17,7 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
-from pybellman.claims.rewrite import free_vars
+from pybellman.claims.rewrite import depth, free_vars
 from pybellman.claims.terms import (
     COMPARISONS,
     Binder,
@@ -84,6 +85,8 @@ _TRUTHS = ("compare", "and", "or", "unknown", "unbounded")
 @lru_cache(1 << 12)
 def lower(term: Term) -> Node:
     """The node for a term, with exactly the axes of its type."""
+    # Each nested word unfolds into dozens of levels, which lowering and evaluation both descend.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 64 * depth(term)))
     return _spread(_lower(term, {}), _own(term)).node
 
 

@@ -74,7 +74,7 @@ def closed_parts(claim: Claim, *terms: Term) -> list[Term]:
 def well_typed(batch: Batch, var: Var) -> Mask:
     """Where an input has a value that its type allows."""
     x = batch.values[var]
-    good = np.ones(x.shape, bool) if isinstance(batch.arithmetic, Exact) else np.abs(x) < 1e100
+    good = np.ones(x.shape, bool) if isinstance(batch.arithmetic, Exact) else np.abs(x) < 1e250
     if var is GAMMA:
         good &= (x > 0) & (x < 1)
     if var.type.stochastic or var.type.sort is not Sort.REAL:

@@ -242,7 +242,7 @@ def _landmarks(claim: Claim) -> tuple[dict[Var, list[Term]], list[float]]:
     """Each argument's anchors, and the unusual constants that the claim mentions."""
     terms = (*claim.hypotheses, claim.conclusion)
     sizes = (abs(term.value) for term in subterms(*terms) if isinstance(term, Num))
-    constants = [float(c) for c in dict.fromkeys(sizes) if 1e-30 < c < 1e30 and c not in (1, 2)]
+    constants = [float(c) for c in dict.fromkeys(sizes) if 1e-101 < c < 1e101 and c not in (1, 2)]
     return {var: anchors(var, claim, *terms) for var in claim.params}, constants[:4]
 
 

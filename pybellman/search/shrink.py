@@ -42,6 +42,7 @@ _UGLY = 6.0
 """The weight of a number, such as 12/7, that makes it worth looking for another model."""
 
 
+@np.errstate(all="ignore")
 def shrink(claim: Claim, found: Finding, seed: int = 0) -> Finding:
     """A finding of the same kind that is no more complicated."""
     shrinker = _Shrinker(claim, found, np.random.default_rng(seed))

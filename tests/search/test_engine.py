@@ -1,6 +1,8 @@
 """Search refutes false claims with small counterexamples. Work is counted in steps, not time."""
 
+import sys
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -99,3 +101,20 @@ def test_a_claim_too_wide_to_evaluate_at_most_sizes_is_still_searched():
     search = Search(parse_claim(f"def f(mu: Dist): assert sum({product} {indices}) == 1"))
     assert search.run(20) is None
     assert search.tried > 1000
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "body",
+    [
+        "assert " + "B(" * 76 + "V" + ")" * 76 + " == Vstar",
+        "assert norm(V) ** 1000 <= 1e99 * 1e99 * 1e99 * 1e99",
+        "assume(0 < norm(V) < 1e-90); assert norm(B(V)) > 0",
+        "assume(norm(V) > 1e90); assert norm(B(V)) < 1",
+    ],
+    ids=["deep", "overflowing", "tiny", "huge"],
+)
+def test_claims_at_the_limits_of_the_language(body, request):
+    request.addfinalizer(partial(sys.setrecursionlimit, sys.getrecursionlimit()))
+    found = Search(parse_claim(f"def f(V: Value): {body}")).run(50, small=False)
+    assert found.status is Status.VIOLATED

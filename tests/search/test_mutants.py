@@ -7,6 +7,8 @@ import sys
 from pybellman.claims import parse_claim
 from pybellman.claims.mutants import mutants
 from pybellman.claims.rewrite import canonical
+from pybellman.course.catalogue import course
+from pybellman.course.mutants import derive
 
 
 def claim(body):
@@ -46,6 +48,10 @@ def test_guards_and_models_are_left_alone():
             "V <= W, B(V) >= B(W)",
         ]
     ]
+
+
+def test_the_course_has_enough_mutants():
+    assert len(derive(course().results)) >= 150
 
 
 def verify(*args):
