@@ -13,14 +13,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from pybellman.errors import ToolError
-from pybellman.lean import auditor
 from pybellman.lean.messages import Message, Run, place, read_run, records_in
+from pybellman.lean.programs import Program
 from pybellman.lean.sources import imports_of
 from pybellman.lean.storage import digest, load, locked, save
 from pybellman.lean.workspace import LIBRARY, Build, Workspace
 
 STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 
+_AUDITOR = Program("Audit", "the audit", ("modules",))
 _COMPILER_AXIOMS = ("Lean.ofReduceBool", "Lean.ofReduceNat", "Lean.trustCompiler")
 _PRIVATE = re.compile(r"^_private\..*?\.0\.")
 _SORRY = "uses `sorry`"
@@ -185,7 +186,7 @@ def audit_text(workspace: Workspace, text: str, timeout: float | None = 60) -> t
     build, findings = _gather(workspace, imports_of(text))
     if not build.ok:
         return Run(build.errors), Audit(build, findings)
-    command = auditor.command(workspace.toolchain, workspace.progress)
+    command = _AUDITOR.command(workspace.toolchain, workspace.progress)
     finished = workspace.execute_on(text, [*command, "file"], timeout)
     run = read_run(finished, text)
     reports = records_in(finished, "constants")
@@ -203,7 +204,7 @@ def _gather(
 ) -> tuple[Build, dict[str | None, list[Finding]]]:
     """Build `targets`, and get the findings for each module from the cache or the kernel."""
     folder = workspace.state_dir / "audit"
-    version = auditor.version()
+    version = _AUDITOR.version()
 
     def key(module: str) -> str:
         return digest(version, build.modules[module].stamp)
@@ -237,7 +238,7 @@ def _gather(
 def _replay(workspace: Workspace, modules: list[str]) -> dict[str, list[Finding]]:
     if not modules:
         return {}
-    command = auditor.command(workspace.toolchain, workspace.progress)
+    command = _AUDITOR.command(workspace.toolchain, workspace.progress)
     count = f"{len(modules)} modules" if len(modules) > 1 else modules[0]
     workspace.progress(f"Replaying {count} through Lean's kernel")
     finished = workspace.execute([*command, "modules", *modules])

@@ -4,6 +4,8 @@ from pybellman.lean.audit import audit
 from pybellman.lean.storage import Progress
 from pybellman.lean.workspace import LIBRARY, Build, Workspace
 
+_PROGRAMS = ("Tools.Audit", "Tools.Grade")
+
 
 def prepare(progress: Progress | None = None) -> Build:
     """Install Lean if need be, then build and audit the library and the tactics that go with it.
@@ -14,4 +16,4 @@ def prepare(progress: Progress | None = None) -> Build:
     toolchain = workspace.toolchain
     workspace.progress(f"Using Lean {toolchain.version} in {toolchain.prefix}")
     tools = sorted(f"Tools.{path.stem}" for path in (workspace.source / "Tools").glob("*.lean"))
-    return audit(workspace, [*LIBRARY, *(tool for tool in tools if tool != "Tools.Audit")]).build
+    return audit(workspace, [*LIBRARY, *(tool for tool in tools if tool not in _PROGRAMS)]).build

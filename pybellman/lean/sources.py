@@ -25,6 +25,11 @@ def path_of(module: str) -> Path:
 
 def imports_of(source: str) -> tuple[str, ...]:
     """The modules that a file imports, apart from Lean's own."""
+    return tuple(m for m in header_imports(source) if m.split(".")[0] not in BUILT_IN)
+
+
+def header_imports(source: str) -> tuple[str, ...]:
+    """The modules that a file imports."""
     modules = []
     words = _words(source.removeprefix("\ufeff"))
     for word in words:
@@ -34,7 +39,7 @@ def imports_of(source: str) -> tuple[str, ...]:
             modules.append(name.replace("«", "").replace("»", ""))
         elif word not in _HEADER_WORDS:
             break
-    return tuple(m for m in dict.fromkeys(modules) if m and m.split(".")[0] not in BUILT_IN)
+    return tuple(filter(None, dict.fromkeys(modules)))
 
 
 def declaration_at(source: str, line: int) -> str | None:

@@ -3,7 +3,7 @@
 import pytest
 from scratch_library import create, edit, watched
 
-from pybellman.lean import auditor
+from pybellman.lean import programs
 from pybellman.lean.audit import audit, audit_text
 
 FAULTY = {
@@ -94,7 +94,7 @@ def test_declarations_have_places_and_dependencies(sound):
 
 
 def test_a_warm_audit_runs_nothing(sound, monkeypatch):
-    monkeypatch.delattr(auditor, "command")
+    monkeypatch.delattr(programs.Program, "command")
     workspace, lines = watched(sound)
     assert audit(workspace).faults_of("Demo.top") == ()
     assert lines == []
@@ -156,8 +156,8 @@ theorem last (a b : Nat) (h : a < b) : a ≤ b := by grind
 
 
 def test_it_works_without_a_c_compiler(sound, tmp_path, monkeypatch):
-    monkeypatch.setattr(auditor, "cache_dir", lambda: tmp_path)
-    monkeypatch.setattr(auditor, "_compile", lambda *_: "cc: not found")
+    monkeypatch.setattr(programs, "cache_dir", lambda: tmp_path)
+    monkeypatch.setattr(programs.Program, "_compile", lambda *_: "cc: not found")
     _, result = audit_text(sound, "theorem yes : True := trivial\ntheorem no : False := sorry")
     assert result.faults_of("yes") == ()
     assert [fault.declaration for fault in result.faults] == ["no"]
