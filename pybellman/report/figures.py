@@ -21,6 +21,7 @@ from pybellman.mdp.qlearning import q_learning_steps
 from pybellman.mdp.solving import closest
 
 _MOST_SWEEPS = 2000
+_SMALLEST_ERROR = 1e-9
 _LABELLED_CELLS = 150
 _ARROWED_CELLS = 2500
 
@@ -63,17 +64,15 @@ def bounds_figure(m: MDP, tol: float = 1e-6) -> Figure:
 
 def q_learning_figure(m: MDP, steps: int, runs: Mapping[str, Mapping[str, Any]]) -> Figure:
     """‖Q − Q*‖ along some named runs, each with its options for `q_learning_steps`."""
-    optimal = q_values(m, closest(m, 1e-9).values)
+    optimal = q_values(m, closest(m, _SMALLEST_ERROR).values)
     available = np.isfinite(optimal)
     counts = np.unique(np.geomspace(1, steps, 200).round().astype(int))
     figure, axes = _axes(f"Q-learning, γ = {float(m.gamma):g}")
     for label, options in runs.items():
         tables = (seen.Q for seen in q_learning_steps(m, counts.tolist(), **options))
-        axes.plot(
-            counts, [np.abs(Q[available] - optimal[available]).max() for Q in tables], label=label
-        )
-    axes.set(xlabel="updates", ylabel="‖Q − Q*‖", xscale="log")
-    axes.set_yscale("symlog", linthresh=1e-9)
+        errors = [np.abs(Q[available] - optimal[available]).max() for Q in tables]
+        axes.plot(counts, np.maximum(errors, _SMALLEST_ERROR), label=label)
+    axes.set(xlabel="updates", ylabel="‖Q − Q*‖", xscale="log", yscale="log")
     axes.legend(frameon=False)
     return figure
 

@@ -87,6 +87,11 @@ def test_bad_files_name_the_line_and_the_cause(load, text, says):
     assert says in str(caught.value)
 
 
+def test_an_accent_is_one_letter_however_it_is_stored(load):
+    model = load(HEADER + "caf\u00e9,x,cafe\u0301,1,1,0\n")
+    assert list(model.states) == ["café"]
+
+
 def test_stray_quotation_marks_never_swallow_rows(load):
     text = HEADER + 'a,5" pipe,a,1,1,0\na,7" pipe,a,1,2,0\n'
     try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,9 +32,14 @@ def blamed_on(path: Path, if_missing: str | None = None) -> Iterator[None]:
         raise InputError(error.cause, error.where or where, error.hint) from None
 
 
+def read_text(path: Path) -> str:
+    """A file's text, with one spelling for each accented letter."""
+    return unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
+
+
 def parse_json(path: Path) -> Any:
     """A JSON file's content. Numbers stay text, so that decimals are exact."""
-    text = path.read_text(encoding="utf-8-sig")
+    text = read_text(path)
     try:
         return json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:

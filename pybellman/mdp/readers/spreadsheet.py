@@ -11,6 +11,7 @@ from pybellman.errors import InputError, Location
 from pybellman.mdp.model import MDP, ModelError
 from pybellman.mdp.numbers import Number
 from pybellman.mdp.readers.columns import HEADER_HINT, REQUIRED, build, column_name
+from pybellman.mdp.readers.files import read_text
 
 _SEPARATORS = ",;\t| "
 _HEADER_LINES = 100
@@ -20,7 +21,7 @@ _SPARE_CELLS = 2
 
 def read_csv(path: Path, gamma: Number | None) -> MDP:
     """The model in a file with one outcome in each row."""
-    lines = path.read_text(encoding="utf-8-sig").split("\n", _HEADER_LINES)
+    lines = read_text(path).split("\n", _HEADER_LINES)
     header, separator, titles = _find_header(lines[:_HEADER_LINES], path)
     cells = _cells("\n".join(lines[header:]), separator, len(titles), Location(str(path), header))
     del lines
