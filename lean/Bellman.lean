@@ -32,3 +32,4 @@ import Bellman.MDP.Sharpness
 import Bellman.QLearning.Variance
 import Bellman.Replay.Laws
 import Bellman.Replay.Ring
+import Bellman.Replay.Limits

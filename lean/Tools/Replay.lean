@@ -1,3 +1,4 @@
+import Bellman.Replay.Limits
 import Tools.Normal.Refute
 
 /-!

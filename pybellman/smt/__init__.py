@@ -4,10 +4,10 @@ The prover instantiates general facts itself, so z3 never meets a quantifier.
 
 - `prover`, `goals`, `lemmas`, `outcome`: from a claim to goals that need a contradiction.
 - `poly`, `labelling`, `algebra`, `translate`: the normal form, in which sums are linear.
-- `rules`, `axioms`, `facts`, `limits`: all that is taken to be true, each a theorem in Lean.
+- `rules`, `axioms`, `facts`, `limits`, `convexity`: what is taken to be true. Lean proves it.
 - `saturation`, `instances`, `matching`, `polarity`, `guesses`, `agenda`: which instances to make.
 - `ground`, `writer`, `solver`: z3's verdict on the instances.
-- `certify`, `quoting`, `products`: a proof as a certificate for Lean.
+- `certify`, `quoting`, `passing`, `products`: a proof as a certificate for Lean.
 - `exact`, `expansion`: the encoding at one size.
 """
 

@@ -20,9 +20,10 @@ from pybellman.claims.certificate import (
     Witness,
 )
 from pybellman.claims.rewrite import free_vars, substitute
-from pybellman.claims.terms import GAMMA, Binder, Call, Index, Iterate, Term, Var
+from pybellman.claims.terms import GAMMA, Binder, Call, Index, Iterate, Tendsto, Term, Var
 from pybellman.claims.types import DIST, KERNEL, POLICY, Sort
 from pybellman.claims.vocabulary import model_of, parameters_of
+from pybellman.smt import passing
 from pybellman.smt import poly as P
 from pybellman.smt.budget import Budget, Clock, GiveUp
 from pybellman.smt.facts import Fact, Relation, ancestors, met
@@ -31,7 +32,7 @@ from pybellman.smt.outcome import Outcome, Proof
 from pybellman.smt.poly import Atom, Point, Poly
 from pybellman.smt.products import interpreted, linearise
 from pybellman.smt.quoting import Quoter
-from pybellman.smt.rules import RULES
+from pybellman.smt.rules import DEFINITIONS, RULES
 
 _METHODS: dict[str, Method] = {
     "split": "split", "suppose": "suppose", "iff": "iff", "fix": "fix", "cases": "cases",
@@ -56,8 +57,15 @@ def _derivation(proof: Proof, clock: Clock) -> Derivation:
     parts = tuple(_derivation(part, clock) for part in proof.parts)
     if rule in _METHODS:
         return Derivation(*statement, _METHODS[rule], parts, terms)
-    method: Method = "rewrite" if rule == "sq_abs" else "theorem"
-    return Derivation(*statement, method, parts, theorem=Theorem(RULES[rule].theorem, terms))
+    name, goals = RULES[rule].theorem, [part.conclusion for part in parts]
+    match rule, proof.goal.conclusion, goals[0]:
+        case "sq_abs", _, _:
+            return Derivation(*statement, "rewrite", parts, theorem=Theorem(name, ()))
+        case "squeeze", Tendsto() as limit, Tendsto() as bound:
+            name, terms = "Replay.limit_squeeze", (*passing.sides(limit), passing.sides(bound)[0])
+        case "tendsto_of_contracting", Tendsto() as limit, _:
+            terms = (*passing.sides(limit), *terms[2:])
+    return Derivation(*statement, "theorem", parts, theorem=Theorem(name, terms))
 
 
 def _moved(use: Use, values: Mapping[Var, Term]) -> Use:
@@ -214,6 +222,10 @@ class _Steps:
                 yield _rule(fact.rule, *(quote.real(x.poly) for x in fact.premises))
             case "combination":
                 yield from (use for premise in fact.premises for use in self._uses(premise))
+            case rule if rule in passing.RULES:
+                of_premise = [use for premise in fact.premises for use in self._uses(premise)]
+                passage = passing.Passing(fact, self._translator, quote, self._step)
+                yield from passage.uses(of_premise)
             case "tautology":
                 return
             case _:
@@ -256,8 +268,10 @@ class _Steps:
                 ]
                 bases = dict.fromkeys(quote.real(base) for base, _ in pairs)
                 yield _rule(rule, *bases, *dict.fromkeys(quote.natural(n) for _, n in pairs))
-            case _:
+            case _ if rule in (*DEFINITIONS, "occupancy_nonneg"):
                 yield from self._fixed_point(rule, data)
+            case _:
+                raise GiveUp(f"the rule {rule} has no certificate")
 
     def _recurrence(self, rule: str, atom: Atom) -> Use:
         entry = self._quote.atom(atom)

@@ -8,7 +8,7 @@ from functools import partial, reduce
 
 from pybellman.claims import terms as t
 from pybellman.claims.certificate import Definition
-from pybellman.claims.rewrite import fresh, fresh_indices, substitute
+from pybellman.claims.rewrite import free_vars, fresh, fresh_indices, substitute
 from pybellman.claims.terms import Binder, BinderKind, Index, OpName, Term, Var
 from pybellman.claims.types import Sort, Type
 from pybellman.smt import poly as P
@@ -35,6 +35,7 @@ class Quoter:
         define: Callable[[Definition], None],
     ) -> None:
         self._define = define
+        self._variables: dict[Point, Var] = {}
         self._symbols: dict[Symbol, tuple[Var, tuple[Var, ...], Term]] = {}
         self._translator, self._algebra, self._declare = translator, translator.algebra, declare
         self._names = {point: var for var, point in translator.constants.items()}
@@ -49,7 +50,14 @@ class Quoter:
             self._taken.append(var)
             if not leaf.free:
                 self._declare(leaf, var)
+            else:
+                self._variables[leaf] = var
         return self._names[leaf]
+
+    def variables_in(self, *terms: Term) -> list[Point]:
+        """The variables, as opposed to the constants, that are free in terms of this quoter's."""
+        free = free_vars(t.op("and", *terms))
+        return [leaf for leaf, var in self._variables.items() if var in free]
 
     def point(self, point: Point) -> Term:
         """A state, an action or a natural number."""
