@@ -6,6 +6,7 @@ checkers would have noticed that mistake in the claim.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -35,6 +36,7 @@ from pybellman.claims.types import REAL, Sort
 
 _SHRUNK = Fraction(99, 100)
 _PER_KIND = 3
+_AGAIN = {2: " (2nd place)", 3: " (3rd place)"}
 _STRICT: dict[OpName, OpName] = {"le": "lt", "ge": "gt"}
 _FLIPPED: dict[OpName, OpName] = {"le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
 
@@ -65,8 +67,10 @@ def mutants(claim: Claim) -> list[Mutant]:
     """Distinct variants: one for each hypothesis, and a few of each other kind."""
     hypotheses = conjuncts(conjunction(*claim.hypotheses))
     found: list[Mutant] = []
+    labels: Counter[str] = Counter()
 
     def add(kind: Kind, change: str, kept: tuple[Term, ...], conclusion: Term) -> None:
+        labels[change] += 1
         variant = replace(
             claim,
             name=f"{claim.name}_mutant_{len(found) + 1}",
@@ -76,7 +80,7 @@ def mutants(claim: Claim) -> list[Mutant]:
             proof=(),
             source="",
         )
-        found.append(Mutant(variant, kind, change))
+        found.append(Mutant(variant, kind, change + _AGAIN.get(labels[change], "")))
 
     for dropped in hypotheses:
         kept = tuple(other for other in hypotheses if other is not dropped)

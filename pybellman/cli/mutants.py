@@ -64,9 +64,11 @@ def _show(found: Mutation) -> None:
     screen.print(table)
     screen.print("\nA counterexample's size is states × actions. --json gives it in full.")
     for row in found.rows:
-        if row.judgement.verdict is Verdict.UNKNOWN:
-            statement = " ".join(claim_to_text(row.mutant.claim).split())
-            screen.print(f"? {row.result.id} {statement}: {row.judgement.detail}", soft_wrap=True)
+        line = f"{row.result.id} {' '.join(claim_to_text(row.mutant.claim).split())}"
+        if row.judgement.verdict is Verdict.PROVED:
+            screen.print(f"✓ {line}", soft_wrap=True)
+        elif row.judgement.verdict is Verdict.UNKNOWN:
+            screen.print(f"? {line}: {row.judgement.detail}", soft_wrap=True)
     counts = Counter(row.judgement.verdict for row in found.rows)
     tally = ", ".join(
         f"{counts[verdict]} {verdict.value}" for verdict in Verdict if counts[verdict]

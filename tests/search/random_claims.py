@@ -143,7 +143,7 @@ STATEMENTS = [
 ABOUT_ALL_NATURALS = [
     "limit(<M>B(<v>, n=@k) for @k in N) == <v>",
     "limit(B(<v>, <p1>, n=@k) for @k in N) == value(<p>)",
-    "limit(<r> ** @k * <r> for @k in N) == 0", "all(B(V, n=@k) <= <v> for @k in N)",
+    "limit((<r>) ** @k * <r> for @k in N) == 0", "all(B(V, n=@k) <= <v> for @k in N)",
     "any(gamma ** @k < <r> for @k in N)", "all(gamma ** @k >= gamma ** n for @k in N if @k <= <n>)",
 ]  # fmt: skip
 
