@@ -16,8 +16,8 @@ from pybellman.claims.claim import Claim
 from pybellman.claims.conditions import defined
 from pybellman.claims.instance import Instance
 from pybellman.claims.rewrite import free_vars
-from pybellman.claims.terms import GAMMA, Term, Var
-from pybellman.claims.types import NAT, Sort, Type
+from pybellman.claims.terms import GAMMA, Num, Op, Term, Var
+from pybellman.claims.types import NAT, REAL, Sort, Type
 from pybellman.mdp.examples import Example
 from pybellman.smt.budget import Budget, Clock, GiveUp
 from pybellman.smt.expansion import Expansion, Known, Value, text
@@ -74,16 +74,22 @@ class _Problem:
             states, actions = len(example.states), len(example.actions)
             self.scope.update({t.T: Known(example.T), t.R: Known(example.R)})
         self._expansion = Expansion(states, actions, clock)
-        self._solver = Solver(clock, complete=True)
+        self._clock = clock
 
     def check(self, props: Sequence[Term], params: Sequence[Var]) -> Status:
         expansion = self._expansion
+        for prop in t.conjuncts(t.conjunction(*props)):
+            match prop:
+                case Op("eq", (Var() as var, Num(value)) | (Num(value), Var() as var)):
+                    if var.type == REAL:
+                        self.scope.setdefault(var, value)
         for var in (GAMMA, t.T, t.R, *params, *free_vars(t.conjunction(*props))):
             if var not in self.scope:
                 self.scope[var] = expansion.unknown(var.type)
-        expansion.require(f"(< 0.0 {self.scope[GAMMA]} 1.0)")
+        expansion.require(f"(< 0.0 {text(self.scope[GAMMA])} 1.0)")
         for prop in props:
             expansion.require(expansion.value(prop, self.scope))
+        self._solver = Solver(self._clock, complete=expansion.nonlinear)
         self._solver.add(expansion.lines)
         return self._solver.check(_WORK)
 

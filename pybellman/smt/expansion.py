@@ -70,6 +70,7 @@ class Expansion:
     def __init__(self, states: int, actions: int, clock: Clock) -> None:
         self.lines: list[str] = []
         self.reals: list[str] = []
+        self.nonlinear = False
         self._sizes = {Sort.STATE: states, Sort.ACTION: actions}
         self._clock = clock
         self._names: dict[str, str] = {}
@@ -127,6 +128,7 @@ class Expansion:
             return Fraction(0)
         if sign in "+*" and (unit := int(sign == "*")) in (x, y):
             return x if y == unit else y
+        self.nonlinear |= sign == "*" and isinstance(x, str) and isinstance(y, str)
         return self._define("Real" if sign in "+-*" else "Bool", f"({sign} {text(x)} {text(y)})")
 
     def _sum(self, values: Iterable[Value]) -> Value:
@@ -196,6 +198,7 @@ class Expansion:
             case "div" if isinstance(xs[1], Fraction):
                 return self._apply("*", xs[0], 1 / xs[1] if xs[1] else xs[1])
             case "div":
+                self.nonlinear = True
                 return self._define("Real", f"(/ {text(xs[0])} {text(xs[1])})")
             case "neg":
                 return self._apply("-", Fraction(0), *xs)

@@ -107,9 +107,8 @@ class Instances:
                 for want in self._wants.get(symbol, ()):
                     self._match(pattern, want)
         pattern = self._patterns[key]
-        delay = Cost.PARTIAL * (len(used) < len(fact.variables)) + Cost.INSTANCE * (not summable)
         names, grows = {y: x for x, y in standard.items()}, depth > pattern.shape.depth
-        trigger = _Trigger(fact, names, sign, self._agenda.now.plus(delay), grows, summable)
+        trigger = _Trigger(fact, names, sign, self._agenda.now, grows, summable)
         pattern.triggers.append(trigger)
         for want, match in pattern.found:
             self._pair(trigger, want, match)
@@ -164,8 +163,10 @@ class Instances:
             delay += Cost.EACH_INDEX * max(0, len(match.bound) - 2)
         else:
             return
+        partial = len(match.values) < len(fact.variables)
+        delay += Cost.PARTIAL * partial + Cost.INSTANCE * (not trigger.summable)
         if match.bound and fact.relation != "eq" and not match.signed:
-            if trigger.grows or len(match.values) < len(fact.variables):
+            if trigger.grows or partial:
                 return
             move, delay = self._multiply, delay + Cost.PRODUCT
         elif fact.relation != "eq" and trigger.sign == want.sign:

@@ -39,12 +39,11 @@ class Limits:
     """What a proof may not do.
 
     `barred` has names from `RULES` and `LEAPS`. The words whose keys are in `folded` are not
-    unfolded. A proof with more than so many `ideas` (see `Outcome`) is not accepted.
+    unfolded.
     """
 
     barred: frozenset[str] = frozenset()
     folded: frozenset[str] = frozenset()
-    ideas: int | None = None
 
 
 def prove(
@@ -116,8 +115,9 @@ class Prover:
             else:
                 proof = (
                     self._first(goal, goals.shortcuts(goal), round_)
-                    or self._refute(goal, round_)
+                    or self._refute(goal, round_, with_lemmas=round_ > 0)
                     or self._first(goal, goals.alternatives(goal), round_)
+                    or self._refute(goal, round_, with_lemmas=False)
                 )
             if proof is None:
                 return None
@@ -137,21 +137,14 @@ class Prover:
             parts.append(proof)
         return Proof(goal, reduction, tuple(parts))
 
-    def _refute(self, goal: Goal, round_: int) -> Proof | None:
-        for with_lemmas in (True, False) if round_ and self._lemmas else (False,):
-            try:
-                proof = self._search(goal, with_lemmas, self._clock.scaled(_ROUNDS[round_]))
-            except OutOfTime:
-                raise
-            except GiveUp as error:
-                self._searches[goal, with_lemmas], self._reason = None, str(error)
-                continue
-            if proof is None:
-                continue
-            if self._limits.ideas is None or len(summary(proof).ideas) <= self._limits.ideas:
-                return proof
-            self._searches[goal, with_lemmas], self._reason = None, "it takes more than one step"
-        return None
+    def _refute(self, goal: Goal, round_: int, *, with_lemmas: bool) -> Proof | None:
+        try:
+            return self._search(goal, with_lemmas, self._clock.scaled(_ROUNDS[round_]))
+        except OutOfTime:
+            raise
+        except GiveUp as error:
+            self._searches[goal, with_lemmas], self._reason = None, str(error)
+            return None
 
     def _search(self, goal: Goal, with_lemmas: bool, moves: int) -> Proof | None:
         key = (goal, with_lemmas)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from pybellman.claims.types import Sort
-from pybellman.smt import axioms, facts, limits
+from pybellman.smt import axioms, convexity, facts, limits
 from pybellman.smt import poly as P
 from pybellman.smt.agenda import Agenda, Cost, Stamp
 from pybellman.smt.budget import Clock
@@ -45,6 +45,7 @@ class Saturation:
         self._special: list[Atom] = []
         self._true: dict[Atom, Fact] = {}
         self._described: set[Symbol] = set()
+        self._supposed: set[Poly] = set()
         self._checked = 0
         self.moves = 0
 
@@ -97,6 +98,15 @@ class Saturation:
 
     # Facts
 
+    def _allowed(self, fact: Fact) -> bool:
+        if not self._barred:
+            return True
+        return fact.rule not in self._barred and all(map(self._allowed, fact.premises))
+
+    def _state(self, found: Iterable[Fact]) -> None:
+        """Hand ground facts to z3 without following them any further."""
+        self._ground.facts += filter(self._allowed, found)
+
     def _offer(self, fact: Fact, sign: int, served: Atom | None) -> None:
         """Record an instance, later if it has a condition that is unlikely to be met."""
         strange = (x for x in P.atoms(*fact.guards) if x.args and x not in self._met)
@@ -109,7 +119,7 @@ class Saturation:
         self, fact: Fact, sign: int = EITHER, served: Atom | None = None, anywhere: bool = False
     ) -> None:
         """Record a fact. An equation is read as `sign`·poly ≥ 0, to bound the atom `served`."""
-        if fact.rule in self._barred or facts.is_trivial(fact):
+        if not self._allowed(fact) or facts.is_trivial(fact):
             return
         if fact.variables:
             self._learn_general(fact, anywhere)
@@ -123,7 +133,8 @@ class Saturation:
             self._guess(self._guesses.combinations(fact.poly, sign, stated=fact.rule == "clause"))
         self._want(fact.poly, sign, served)
         for guard in fact.guards:
-            self._want(guard, LOWER)
+            if guard not in self._supposed:
+                self._want(guard, LOWER)
 
     def _learn_all(self, found: Iterable[Fact]) -> None:
         for fact in found:
@@ -183,17 +194,20 @@ class Saturation:
         else:
             general = axioms.generalise(algebra, atom, len(atom.args))
             self._learn_all(axioms.bounds(algebra, general))
+            if symbol.kind == "abs" and symbol.depth and atom.free:
+                agenda.after(Cost.PAIR_GUESS, self._learn_all, convexity.triangle(algebra, general))
             if atom.free and symbol.nonneg and not symbol.stochastic:
                 agenda.after(Cost.ONE_TERM, self._learn_all, axioms.signs(algebra, general))
 
     def _integers(self, poly: Poly) -> None:
         whole = P.value_of(poly) is None and P.is_integer(poly)
         if whole and self._agenda.is_new("integer", poly):
-            self._ground.facts += axioms.integer_gap(self._algebra, poly)
+            self._state(axioms.integer_gap(self._algebra, poly))
 
     def _square(self, poly: Poly) -> None:
         if P.value_of(poly) is None:
             self._learn(axioms.square(poly))
+            self._learn_all(convexity.jensen(self._algebra, poly))
             bound = P.variables(poly)
             if bound and all(x.sort is not Sort.NAT for x in bound):
                 self._learn(axioms.square_bound(self._algebra, poly))
@@ -240,15 +254,19 @@ class Saturation:
     def _meet(self, atom: Atom) -> None:
         """Record what is known about a ground atom, whichever bound is wanted."""
         algebra, kind = self._algebra, atom.symbol.kind
-        self._ground.facts += axioms.signs(algebra, atom)
+        self._state(axioms.signs(algebra, atom))
         self._describe(atom)
+        if kind == "fix" and atom.symbol.nonneg:
+            entry = algebra.variable(Sort.STATE)
+            row = P.single(algebra.atom(atom.symbol, (*atom.args[:-1], entry)))
+            self._agenda.after(Cost.SINGLE_GUESS, self._want, algebra.total((entry,), row), EITHER)
         if kind == "pow":
-            self._ground.facts += axioms.powers(algebra, atom)
+            self._state(axioms.powers(algebra, atom))
             self._agenda.after(Cost.RECURRENCE, self._learn, axioms.power_step(algebra, atom))
         for other in list(self._met) if kind == "same" else self._special:
             for first, second in ((atom, other), (other, atom)):
                 if kind == other.symbol.kind == "pow":
-                    self._ground.facts += axioms.power_order(algebra, first, second)
+                    self._state(axioms.power_order(algebra, first, second))
                 elif first.symbol.kind == "same" and second.symbol.kind not in _CONNECTIVES:
                     cost = self._agenda.now.joint(self._met[other]).plus(Cost.CONGRUENCE)
                     for equal in axioms.congruence(algebra, first, second):
@@ -276,8 +294,10 @@ class Saturation:
             case "all" if atom in self._true:
                 self._ground.facts.append(self._true[atom])
             case "all" if want.sign == UPPER:
+                self._supposed.add(P.single(atom))
                 agenda.after(0, self._assume, axioms.universal(atom))
             case "all":
+                self._supposed.add(P.negate(P.single(atom)))
                 agenda.after(0, self._refute, atom)
             case "statement" if atom in self._translator.limits:
                 rule = limits.uniqueness if want.sign == UPPER else limits.by_continuity

@@ -166,9 +166,8 @@ class Translator:
         at = tuple(map(algebra.variable, left.type.axes or right.type.axes))
         if left.type.sort in (Sort.STATE, Sort.ACTION):
             pairs = product(self._cases(left, scope, at), self._cases(right, scope, at))
-            truth = algebra.disjunction(
-                *(algebra.conjunction(p, q, algebra.same(x, y)) for (p, x), (q, y) in pairs)
-            )
+            cases = ((P.negate(p), P.negate(q), algebra.same(x, y)) for (p, x), (q, y) in pairs)
+            truth = algebra.conjunction(*(algebra.disjunction(*case) for case in cases))
         else:
             low, high = self.value(left, scope, at), self.value(right, scope, at)
             if left.type.sort is Sort.BOOL:

@@ -68,3 +68,9 @@ def test_an_example_is_refuted_at_some_discount():
     found = search_exact(false, 1, 1).candidate
     assert found.gamma > 0.5
     assert judge(false, found) is Status.VIOLATED
+
+
+def test_a_large_example_is_within_reach_at_one_discount():
+    lines = "example(gridworld)", "assume(gamma == 0.9)"
+    assert prove(claim("", *lines, "assert Vstar >= -2.71"), budget=Budget(600)).proved
+    assert search_exact(claim("", *lines, "assert Vstar > -2.71"), 1, 1).status == "sat"
