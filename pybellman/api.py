@@ -21,10 +21,13 @@ def check(
     *claims: str | PathLike[str] | Callable[..., object],
     timeout: float = DEFAULT_SECONDS,
     seed: int = 0,
+    lean: bool = False,
+    strict: bool = False,
 ) -> Report:
     """Prove or refute claims, given as a file's path, as text, or as functions.
 
-    A function is read from its source and never called. Later ones may cite earlier ones.
+    A function is read from its source and never called. Later ones may cite earlier ones. With
+    `lean`, Lean's kernel confirms the verdicts; with `strict`, a true step can still be a gap.
 
     >>> check('''
     ... def monotone(V: Value, W: Value):
@@ -34,8 +37,12 @@ def check(
     'proved'
     """
     library = course_library()
-    options = Options(timeout, seed)
-    return check_claims(_read(claims, library), options, library)
+    report = check_claims(_read(claims, library), Options(timeout, seed, strict), library)
+    if not lean:
+        return report
+    from pybellman.checking.kernel import replay
+
+    return replay(report, library, timeout).report
 
 
 def course_library() -> Library:

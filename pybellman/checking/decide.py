@@ -35,8 +35,8 @@ class Question:
     claim: Claim
     lemmas: Callable[[], Sequence[Claim]] = tuple
     contexts: tuple[tuple[Term, ...], ...] = ((),)
-    vacuity: bool = True
-    """Whether contradictory hypotheses make it `vacuous`. An impossible case of a proof is fine."""
+    step: bool = False
+    """It is part of a written proof, so it is likely to be easy, and its case may be impossible."""
 
 
 def decide(
@@ -71,7 +71,7 @@ class _Race:
 
     @property
     def maybe_vacuous(self) -> bool:
-        if not (self.question.vacuity and self.question.claim.hypotheses):
+        if self.question.step or not self.question.claim.hypotheses:
             return False
         return not (self.sampled and self.sampled.witnessed)
 
@@ -119,17 +119,20 @@ class _Race:
     def _attempts(self) -> Iterator[bool]:
         """Start z3's next job each time."""
         claim, lemmas = self.question.claim, self.question.lemmas
-        for effort, share, with_lemmas in ((0.25, 0.15, False), (1, 0.4, True), (5, 1, True)):
-            contexts = self.question.contexts
+        contexts = self.question.contexts
+        if self.question.step or contexts[-1]:
+            step = partial(engines.elementary_proof, claim, contexts[-1], lemmas())
+            yield self._prove(step, 1, 0.7 if self.question.step else 0.4)
+        for effort, share, with_lemmas in ((0.25, 0.15, False), (1, 0.5, True), (5, 1, True)):
             for position, facts in enumerate(contexts):
                 if not self.proof:
                     job = partial(engines.proof, claim, facts, lemmas() if with_lemmas else ())
-                    yield self._prove(job, effort, share / (len(contexts) - position * share))
+                    yield self._prove(job, effort, share / (len(contexts) - position))
             if self.maybe_vacuous and effort <= 1:
                 job = partial(engines.contradiction, claim, lemmas() if with_lemmas else ())
                 yield self._prove(job, effort, share / 2)
             if effort == 1 and not self.proof:
-                seconds = self.left / 2
+                seconds = self.left / 3
                 self.jobs.start(
                     "z3", partial(engines.small_sizes, claim, self.seed, seconds), seconds
                 )

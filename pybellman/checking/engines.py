@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
 
 from pybellman.checking import verdict
@@ -70,11 +71,17 @@ def proof(
     claim: Claim, facts: Sequence[Term], lemmas: Sequence[Claim], budget: Budget
 ) -> Iterator[Message]:
     """Try to prove the claim for all sizes."""
-    found, _ = verdict.by_proof(claim, facts, lemmas, budget)
-    yield found
+    yield verdict.by_proof(claim, facts, lemmas, budget)
+
+
+def elementary_proof(
+    claim: Claim, facts: Sequence[Term], lemmas: Sequence[Claim], _: Budget
+) -> Iterator[Message]:
+    """Try to prove a step as a textbook would."""
+    for found, _effort in islice(verdict.by_elementary_proof(claim, facts, lemmas), 1):
+        yield found
 
 
 def contradiction(claim: Claim, lemmas: Sequence[Claim], budget: Budget) -> Iterator[Message]:
     """Try to prove that the hypotheses can't be met."""
-    found, _ = verdict.by_contradiction(claim, lemmas, budget)
-    yield found
+    yield verdict.by_contradiction(claim, lemmas, budget)

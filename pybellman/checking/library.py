@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from pybellman.claims.claim import Claim
+from pybellman.claims.equivalence import same
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Library(Mapping[str, Claim]):
     def lemmas(self) -> list[Claim]:
         """The claims about every MDP."""
         return [claim for claim in self.values() if not claim.example]
+
+    def before(self, claim: Claim) -> list[Claim]:
+        """The results above the first that has this claim's name or says the same."""
+        return list(takewhile(lambda x: x.name != claim.name and not same(x, claim), self.values()))
 
     def __getitem__(self, name: str) -> Claim:
         return self.theorems[name].claim

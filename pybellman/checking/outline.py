@@ -15,7 +15,7 @@ from functools import partial
 from pybellman.claims.claim import Assert, Cases, Cite, Claim, ForEach, Statement, Step
 from pybellman.claims.conditions import defined, fits
 from pybellman.claims.rewrite import free_vars, substitute, subterms
-from pybellman.claims.terms import FALSE, Binder, Op, Term, Var, conjunction, implies, op
+from pybellman.claims.terms import FALSE, TRUE, Binder, Op, Term, Var, conjunction, implies, op
 from pybellman.claims.types import BOOL, NAT
 from pybellman.errors import Location
 
@@ -37,18 +37,22 @@ class Obligation:
     where: Location
     known: tuple[Fact, ...]
     cite: Cite | None = None
+    gives: Term = TRUE
+    """For a citation, the cited conclusion at its arguments."""
 
 
 @dataclass(frozen=True)
 class Fact:
     """A statement that holds if the obligations that it `needs` do, and the claims that they cite.
 
-    It is `inner` if it is a link of a chain whose ends are compared in another fact.
+    It is `inner` if it is a link of a chain whose ends are compared in another fact, and `limit`
+    if it comes of taking a limit.
     """
 
     prop: Term
     needs: tuple[Obligation, ...]
     inner: bool = False
+    limit: bool = False
 
 
 def outline(claim: Claim) -> list[Obligation]:
@@ -122,8 +126,9 @@ class _Walk:
             needs.append(_smaller(values, _measure(self.root)))
         needs += [substitute(prop, values) for prop in cited.hypotheses]
         claim = replace(context, conclusion=conjunction(*needs), where=node.where)
-        self.found.append(Obligation(Kind.CITATION, claim, node.where, known, node))
-        return [Fact(substitute(cited.conclusion, values), (self.found[-1],))]
+        gives = substitute(cited.conclusion, values)
+        self.found.append(Obligation(Kind.CITATION, claim, node.where, known, node, gives))
+        return [Fact(gives, (self.found[-1],))]
 
 
 def end_to_end(links: Sequence[Term]) -> Term | None:

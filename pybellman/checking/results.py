@@ -24,6 +24,8 @@ class Judged:
     where: Location
     judgement: Judgement
     gap: str | None = None
+    undecided: bool = False
+    """The search for a gap was cut short, so the `gap` may not be one."""
     cites: str | None = None
     """For a citation, the claim's name. The statement is then what the citation must meet."""
 

@@ -61,11 +61,20 @@ def fault_title(result: Result, part: Judged) -> str:
     return f"line {part.line}: this {noun} is {state}"
 
 
-def result_lines(result: Result, paint: Paint = lambda text, _: text) -> Iterator[str]:
+def _plain(text: str, _: str) -> str:
+    return text
+
+
+def result_lines(result: Result, paint: Paint = _plain) -> Iterator[str]:
     """A claim's verdict, then the first wrong step and the other faults, each with its evidence."""
     sign, colour = mark(result)
     yield paint(f"{sign} {result.name}: {headline(result)}", colour)
     yield f"    {claim_to_text(result.claim)}"
+    yield from fault_lines(result, paint)
+
+
+def fault_lines(result: Result, paint: Paint = _plain) -> Iterator[str]:
+    """What is wrong with a claim or its proof."""
     for part in result.faults:
         if part.verdict is not Verdict.VACUOUS:
             sign, colour = mark(part)
@@ -73,7 +82,7 @@ def result_lines(result: Result, paint: Paint = lambda text, _: text) -> Iterato
             yield f"      {part.statement}"
             yield from (f"      {line}" for line in _evidence(part))
     evidence = list(_evidence(result))
-    if evidence and result.faults:
+    if evidence and (result.faults or result.gap):
         yield f"  the conclusion, at line {result.line}:"
     yield from (f"    {line}" for line in evidence)
 

@@ -6,7 +6,7 @@ and `vacuous` rest on z3, which is called here, so that what it proves is what t
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal
@@ -16,8 +16,9 @@ from pybellman.claims.instance import Instance
 from pybellman.claims.terms import FALSE, TRUE, Term
 
 if TYPE_CHECKING:
-    from pybellman.claims.certificate import Derivation
-    from pybellman.smt import Budget, Outcome
+    from pybellman.checking.elementary import Effort
+    from pybellman.lean.outcome import Outcome
+    from pybellman.smt import Budget
 
 
 class Verdict(StrEnum):
@@ -45,7 +46,6 @@ class Judgement:
     counterexample: Instance | None = None
     facts: tuple[Term, ...] = ()
     lemmas: tuple[str, ...] = ()
-    certificate: Derivation | None = None
 
     @property
     def true(self) -> bool:
@@ -70,22 +70,41 @@ def by_model(claim: Claim, instance: Instance, by: Literal["z3", "search"]) -> J
 
 def by_proof(
     claim: Claim, facts: Sequence[Term], lemmas: Sequence[Claim], budget: Budget
-) -> tuple[Judgement, Outcome]:
+) -> Judgement:
     """What z3 shows. The caller answers for the `facts` and the `lemmas`."""
     from pybellman.smt import prove
 
     outcome = prove(supposing(claim, facts), lemmas, budget)
     if not outcome.proved:
-        return unknown(outcome.reason), outcome
-    return Judgement(Verdict.PROVED, "z3", facts=tuple(facts), lemmas=outcome.lemmas), outcome
+        return unknown(outcome.reason)
+    return Judgement(Verdict.PROVED, "z3", facts=tuple(facts), lemmas=outcome.lemmas)
 
 
-def by_contradiction(
-    claim: Claim, lemmas: Sequence[Claim], budget: Budget
-) -> tuple[Judgement, Outcome]:
+def by_elementary_proof(
+    claim: Claim, facts: Sequence[Term], lemmas: Sequence[Claim]
+) -> Iterator[tuple[Judgement, Effort]]:
+    """What each elementary proof shows. The caller answers for the `facts` and the `lemmas`."""
+    from pybellman.checking.elementary import MOVES, efforts, is_defined
+
+    for count, effort in enumerate(efforts(claim, facts, lemmas)):
+        if not count and not is_defined(claim, facts):
+            return
+        cited = tuple(sorted(effort.ideas - MOVES))
+        yield Judgement(Verdict.PROVED, "z3", facts=tuple(facts), lemmas=cited), effort
+
+
+def by_kernel(judgement: Judgement, outcome: Outcome) -> Judgement:
+    """The judgement, once Lean has been asked to confirm it."""
+    if outcome.passed:
+        return replace(judgement, by="lean")
+    why = outcome.detail.strip().partition("\n")[0][:200]
+    return replace(judgement, detail=f"Lean did not confirm this: {why}")
+
+
+def by_contradiction(claim: Claim, lemmas: Sequence[Claim], budget: Budget) -> Judgement:
     """Whether z3 shows that no model meets the hypotheses."""
-    found, outcome = by_proof(absurd(claim), (), lemmas, budget)
-    return replace(found, verdict=Verdict.VACUOUS) if found.true else found, outcome
+    found = by_proof(absurd(claim), (), lemmas, budget)
+    return replace(found, verdict=Verdict.VACUOUS) if found.true else found
 
 
 def supposing(claim: Claim, facts: Sequence[Term]) -> Claim:

@@ -11,11 +11,11 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from pybellman.checking.contexts import Context, contexts, props
 from pybellman.checking.decide import Question, answer
 from pybellman.checking.outline import Fact, Kind, Obligation
 from pybellman.checking.verdict import Judgement, Verdict, by_inspection, unknown
 from pybellman.claims.claim import Claim
-from pybellman.claims.terms import Term
 
 _WORTH_ANOTHER_TRY = 1.5
 
@@ -37,18 +37,21 @@ class Progress:
         """Judge every obligation."""
         deadline = time.monotonic() + seconds
         self._sweep(deadline, final=False)
-        if self.found[self.obligations[-1]].verdict is Verdict.UNKNOWN:
+        if self._is_open(self.obligations[-1]):
             self._sweep(deadline, final=not self._inductive)
         if not self.found[self.obligations[-1]].true:
             self._induction = False
             for obligation in self._inductive:
                 self.found[obligation] = unknown("it leans on an induction that is not complete")
-                del self._tried[obligation]
+                self._tried.pop(obligation, None)
             self._inductive.clear()
         self._sweep(deadline, final=True)
 
-    def usable(self, obligation: Obligation) -> list[Fact]:
-        """The facts before an obligation that are established."""
+    def contexts(self, obligation: Obligation) -> list[Context]:
+        """Lists of established facts from which an obligation may follow."""
+        return contexts(obligation.claim, self._usable(obligation), self._is_inductive)
+
+    def _usable(self, obligation: Obligation) -> list[Fact]:
         return [fact for fact in obligation.known if all(map(self._gives, fact.needs))]
 
     def _gives(self, obligation: Obligation) -> bool:
@@ -67,26 +70,28 @@ class Progress:
                 rivals += 1
             share = 1 / rivals if final or rivals < 4 else 1 / 4
             seconds = share * max(0.0, deadline - time.monotonic())
-            facts = self.usable(obligation)
+            facts = self._usable(obligation)
             before, known = self._tried.get(obligation, (0.0, -1))
             if seconds > _WORTH_ANOTHER_TRY * before or len(facts) > known:
                 self._tried[obligation] = seconds, len(facts)
-                self._try(obligation, facts, seconds)
+                self._try(obligation, seconds)
 
     def _is_open(self, obligation: Obligation) -> bool:
         return obligation not in self.found or self.found[obligation].verdict is Verdict.UNKNOWN
 
-    def _try(self, obligation: Obligation, facts: Sequence[Fact], seconds: float) -> None:
-        outer = _props([fact for fact in facts if not fact.inner])
-        contexts = tuple(dict.fromkeys(((), outer, _props(facts))))
-        vacuity = obligation.kind is Kind.CONCLUSION
-        question = Question(obligation.claim, self.lemmas, contexts, vacuity)
+    def _try(self, obligation: Obligation, seconds: float) -> None:
+        offered = tuple(map(props, self.contexts(obligation)))
+        step = obligation.kind is not Kind.CONCLUSION
+        question = Question(obligation.claim, self.lemmas, offered, step)
         found = by_inspection(obligation.claim) or answer(question, seconds, self.seed)
+        self.record(obligation, found)
+
+    def record(self, obligation: Obligation, found: Judgement) -> None:
+        """Take a judgement, whose facts are from the obligation's `contexts`."""
+        used = [fact for fact in self.contexts(obligation)[-1] if fact.prop in found.facts]
         self.found[obligation] = found
-        used = (need for fact in facts if fact.prop in found.facts for need in fact.needs)
-        if any(x in self._inductive or (x.cite and not x.cite.claim) for x in used):
+        if any(map(self._is_inductive, used)):
             self._inductive.add(obligation)
 
-
-def _props(facts: Sequence[Fact]) -> tuple[Term, ...]:
-    return tuple(dict.fromkeys(fact.prop for fact in facts))
+    def _is_inductive(self, fact: Fact) -> bool:
+        return any(x in self._inductive or (x.cite and not x.cite.claim) for x in fact.needs)

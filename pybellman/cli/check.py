@@ -16,6 +16,15 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
+@click.option("--lean", is_flag=True, help="Have Lean's kernel confirm the verdicts.")
+@click.option("--strict", is_flag=True, help="Report a true step that doesn't follow as a gap.")
+@click.option(
+    "--emit",
+    "lean_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Save the claims as Lean theorems. Implies --lean.",
+)
 @click.option(
     "--timeout",
     type=float,
@@ -32,7 +41,16 @@ if TYPE_CHECKING:
 )
 @seed_option
 @json_option
-def check(file: Path, timeout: float, save: Path | None, seed: int, as_json: bool) -> None:
+def check(
+    file: Path,
+    lean: bool,
+    strict: bool,
+    lean_file: Path | None,
+    timeout: float,
+    save: Path | None,
+    seed: int,
+    as_json: bool,
+) -> None:
     """Prove or refute the claims in FILE, and check their written proofs step by step.
 
     FILE is a .py, .md or .ipynb file. It is read, and never run.
@@ -41,27 +59,41 @@ def check(file: Path, timeout: float, save: Path | None, seed: int, as_json: boo
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from pybellman.api import course_library
+    from pybellman.checking.emitting import emit, require_free
     from pybellman.checking.run import Options, check_claims
     from pybellman.checking.text import headline, result_lines, summary
     from pybellman.claims import Rejected, read_claims
 
     def show(result: Result) -> None:
-        if as_json:
-            say(f"{result.name}: {headline(result)}")
-        else:
-            click.echo("\n".join(result_lines(result, click.style)))
+        click.echo("\n".join(result_lines(result, click.style)))
 
-    options = Options(timeout, seed)
-    library = course_library()
+    def mention(result: Result) -> None:
+        say(f"{result.name}: {headline(result)}")
+
+    options, library = Options(timeout, seed, strict), course_library()
     items = read_claims(file, library)
+    if lean_file:
+        require_free(lean_file)
     for item in items:
         if isinstance(item, Rejected):
             say(f"error: {item.error}")
-    report = check_claims(items, options, library, show)
+    lean = lean or lean_file is not None
+    report = check_claims(items, options, library, mention if as_json or lean else show)
+    if lean:
+        from pybellman.checking.kernel import replay
+
+        say("Asking Lean to confirm")
+        confirmed = replay(report, library, timeout, say)
+        report = confirmed.report
+        for result in () if as_json else report:
+            show(result)
     if as_json:
         print_json(report.to_json())
     else:
         click.echo(f"\n{summary(report)}.")
+    if lean_file:
+        emit(confirmed.text(), lean_file)
+        say(f"Saved {lean_file}")
     if save:
         _save(report, save)
     raise SystemExit(report.exit_status)

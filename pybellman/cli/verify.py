@@ -50,5 +50,5 @@ def verify(
     if as_json:
         print_json(found.to_json())
     else:
-        show(found)
+        show(found, catalogue)
     raise SystemExit(0 if found.ok else 1)

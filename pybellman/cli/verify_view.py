@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -11,7 +10,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
+from pybellman.checking.text import counterexample_lines
 from pybellman.cli.common import console, say
+from pybellman.course.catalogue import Catalogue
 from pybellman.course.evidence import CHECKERS, Evidence, Row, Status, Verification
 
 _TITLES = {"lean": "Lean", "hypothesis": "Hypothesis", "z3": "z3"}
@@ -41,7 +42,7 @@ def progress(total: int) -> Iterator[Callable[[str, int], None]]:
         yield advance
 
 
-def show(found: Verification) -> None:
+def show(found: Verification, catalogue: Catalogue) -> None:
     """The table of result × checker, then the reasons for anything that is not a plain pass."""
     screen = console()
     table = Table(
@@ -59,7 +60,7 @@ def show(found: Verification) -> None:
         table.add_row(row.result.id, name, *(_cell(row.evidence[key]) for key in CHECKERS))
     screen.print(table)
     screen.print()
-    notes = (note for row in found.rows for note in _notes(row))
+    notes = (note for row in found.rows for note in _notes(row, catalogue))
     for line in (*_key(found), *notes, *found.faults):
         screen.print(line, soft_wrap=True)
     good = sum(all(x.ok for x in row.evidence.values()) for row in found.rows)
@@ -96,10 +97,11 @@ def _key(found: Verification) -> Iterator[str]:
         yield f"  {ids} {name}: {said}"
 
 
-def _notes(row: Row) -> Iterator[str]:
+def _notes(row: Row, catalogue: Catalogue) -> Iterator[str]:
     label = f"{row.result.id} {row.result.name}"
     for checker, evidence in row.evidence.items():
         if evidence.status is not Status.PASSED:
             yield f"{_MARKS[evidence.status][0][0]} {label}, {_TITLES[checker]}: {evidence.detail}"
-        if evidence.counterexample and not evidence.ok:
-            yield f"  counterexample: {json.dumps(evidence.counterexample.to_json())}"
+        claim = catalogue.numeric_form(row.result).tested_claim
+        if claim and evidence.counterexample and not evidence.ok:
+            yield from (f"  {x}" for x in counterexample_lines(claim, evidence.counterexample))
