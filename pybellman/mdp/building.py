@@ -86,7 +86,7 @@ def _dense(T: Table, r: Numbers, gamma: Fraction, states: Names, actions: Names)
     """The model as a matrix, if it is valid and that is the quicker form."""
     if T.dtype != np.float64 or T.size < 2048 or not np.isfinite(r.floats).all():
         return None
-    sample = T[:: max(1, len(T) // 7)]
+    sample = T[:: max(1, len(T) // 7)] != 0
     if np.count_nonzero(sample) < sample.size / 6:
         return None
     _limit(T.size)

@@ -2,7 +2,8 @@
 
 Loading numba takes about half a second, and a kernel's first compilation some seconds more. So a
 process does without until it has spent, or is about to spend, about as long in slower code. A
-kernel is a plain Python function, which is interpreted until then.
+kernel is a plain Python function, which is interpreted until then. If something else has
+loaded numba, and the kernels are stored, there is nothing to wait for.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
@@ -26,7 +28,16 @@ def worthwhile(seconds: float) -> bool:
     """Whether to use compiled code for work that takes about this long without it."""
     global _spent  # noqa: PLW0603
     _spent += seconds
-    return _spent > PATIENCE or "numba" in sys.modules
+    return _spent > PATIENCE or ("numba" in sys.modules and _stored())
+
+
+@cache
+def _stored() -> bool:
+    """Whether an earlier process has compiled the solver, so that it needs only loading."""
+    from pybellman.mdp.sweeps import backup
+
+    folder = _jit(backup).stats.cache_path
+    return folder is not None and any(Path(folder).glob("sweeps.backup*"))
 
 
 def suited(kernel: _F, steps: int) -> _F:

@@ -6,66 +6,86 @@ more than γ times the largest rise in value, so most pairs are known to lose wi
 
 from __future__ import annotations
 
+import math
 from itertools import count
 
 import numpy as np
 
 from pybellman.mdp.bounds import Bound, Estimate, Progress
-from pybellman.mdp.numbers import Floats
-from pybellman.mdp.system import System, centred, norm
+from pybellman.mdp.numbers import Floats, Table
+from pybellman.mdp.system import System, norm
+from pybellman.mdp.transitions import CACHED, Matrix
 
-_CACHED = 2**16
 
-
-def approximate_dense(system: System, matrix: Floats, target: float) -> Estimate:
+def approximate_dense(system: System, matrix: Matrix, target: float) -> Estimate:
     """Iterate until the error is at most `target`, or is mostly rounding."""
-    gamma, reward, progress = system.gamma, system.reward, Progress()
-    known_values = values = system.zeros()
-    known = q = reward
+    lookahead, progress = _Lookahead(system, matrix), Progress()
+    values, q, size = system.zeros(), system.reward, 0.0
     policy = system.greedy(q)
-    rows = matrix[policy]
+    rows = matrix.rows(policy)
     for iteration in count(1):
         backed = q[policy]
         change = backed - values
-        bound = Bound.of(system, change.min(), change.max(), norm(values), centre=True)
+        bound = Bound.of(system, float(change.min()), float(change.max()), size, centre=True)
         if bound.settled(target) or progress.stalled(bound):
             break
-        size, enough = bound.changes(system, target)
-        goal = max(enough, size / 1000) if iteration == 1 else max(enough, size / 1e6)
-        values = centred(values + _evaluate(rows, centred(change), gamma, goal))
-
-        kept = reward[policy] + gamma * (rows @ values)
-        largest = max(norm(values), norm(known_values))
-        rise = gamma * (values - known_values).max() + 4 * system.noise(largest, norm(kept))
-        rivals = known + rise >= kept[system.pair_state]
-        rivals[policy] = False
-        if np.count_nonzero(rivals) > len(reward) / 4:
-            known_values = values
-            known = q = reward + gamma * (matrix @ values)
-        else:
-            q = np.full(len(reward), -np.inf)
-            q[policy] = kept
-            pairs, step = np.flatnonzero(rivals), max(1, _CACHED // system.size)
-            for start in range(0, len(pairs), step):
-                part = pairs[start : start + step]
-                q[part] = reward[part] + gamma * (matrix[part] @ values)
+        present, enough = bound.changes(system, target)
+        goal = max(enough, present / 1000) if iteration == 1 else enough
+        values = values + _evaluate(rows, change, system.gamma, goal)
+        values -= values[0]
+        size = float(norm(values))
+        q = lookahead.of(values, size, policy, rows)
         before, policy = policy, system.greedy(q)
-        changed = np.flatnonzero(policy != before)
-        rows[changed] = matrix[policy[changed]]
-    return Estimate(
-        backed + bound.shift, policy, bound.error, "modified policy iteration", iteration
-    )
+        changed = (policy != before).nonzero()[0]
+        rows[changed] = matrix.rows(policy[changed])
+    method = "modified policy iteration"
+    return Estimate(backed + bound.shift, policy, bound.error, method, iteration)
+
+
+class _Lookahead:
+    """The last full lookahead, with the values that it was for and their norm."""
+
+    def __init__(self, system: System, matrix: Matrix) -> None:
+        self.system, self.matrix = system, matrix
+        self.known, self.values, self.size = system.reward, system.zeros(), 0.0
+
+    def of(self, values: Floats, size: float, policy: Table, rows: Floats) -> Floats:
+        """Each pair's lookahead, or -inf if that is surely below the policy's, which has `rows`."""
+        system = self.system
+        gamma, reward = system.gamma, system.reward
+        if len(reward) * system.size > 2 * CACHED:
+            kept = reward[policy] + gamma * rows.dot(values)
+            rise = gamma * (values - self.values).max()
+            rise += 4 * system.noise(max(size, self.size), norm(kept))
+            rivals = (self.known.reshape(system.size, -1) + rise >= kept[:, None]).reshape(-1)
+            rivals[policy] = False
+            pairs, step = rivals.nonzero()[0], max(1, CACHED // system.size)
+            if len(pairs) < len(reward) / 4:
+                q = np.full(len(reward), -np.inf)
+                q[policy] = kept
+                for start in range(0, len(pairs), step):
+                    part = pairs[start : start + step]
+                    q[part] = reward[part] + gamma * self.matrix.rows(part).dot(values)
+                return q
+        self.known = reward + gamma * self.matrix.rows().dot(values)
+        self.values, self.size = values, size
+        return np.asarray(self.known)
 
 
 def _evaluate(rows: Floats, reward: Floats, gamma: float, goal: float) -> Floats:
     """A policy's values up to a constant: by sweeps, unless LAPACK would be quicker."""
-    values = change = reward
-    size, budget = norm(change), 4 + len(rows) // 16
-    for sweep in range(budget):
-        change = centred(gamma * (rows @ change))
-        values, before, size = values + change, size, change.max()
+    change = reward = reward - reward[0]
+    values, size, budget = reward.copy(), math.inf, len(rows) // 8
+    for sweep in range(budget if budget > 8 else 0):
+        change = rows.dot(change)
+        change -= change[0]
+        change *= gamma
+        values += change
+        before, size = size, float(np.abs(change).max())
         if size <= goal:
-            return values
+            return np.asarray(values)
         if sweep > 1 and size * min(1, size / before) ** (budget - sweep) > goal:
             break
-    return np.asarray(np.linalg.solve(np.eye(len(rows)) - gamma * rows, reward))
+    equations = rows * -gamma
+    equations.flat[:: len(rows) + 1] += 1
+    return np.asarray(np.linalg.solve(equations, reward))

@@ -75,7 +75,12 @@ def approximate(system: System, target: float) -> Estimate:
         if bound.settled(target) or progress.stalled(bound):
             break
         rows = replace(system.follow(policy), reward=centred(change, centre)[system.acting])
-        values = centred(values + _evaluate_roughly(rows, centre), centre)
+        values = values + _evaluate_roughly(rows, centre)
+        # A long run means that better actions are spreading a state at a time. Backups do that too.
+        for _ in range(min(iteration - 5, 40)):
+            worthwhile(_seconds(system))
+            values = system.backup(values)[0]
+        values = centred(values, centre)
     method = "modified policy iteration"
     return Estimate(backed + bound.shift, policy, float(bound.error), method, iteration)
 
@@ -87,7 +92,7 @@ def _in_range(system: System) -> bool:
 def _approximate_dense(m: MDP, matrix: Matrix, target: float) -> Estimate:
     outline = System.outline(m)
     if _in_range(outline):
-        return approximate_dense(outline, matrix.rows(), target)
+        return approximate_dense(outline, matrix, target)
     return approximate(System.of(m), target)
 
 
@@ -111,16 +116,19 @@ def _approximate_compiled(system: System, target: float) -> Estimate:
 def _evaluate_roughly(rows: System, centre: bool) -> Floats:
     """Sweep until the change is a hundredth of what it was, unless a direct solve is quicker."""
     direct = dense_seconds(rows.size) if rows.size <= DENSE else math.inf
-    sweeps = int(min(direct / _seconds(rows), 100))
+    seconds = 4 * _seconds(rows)
     values, goal = rows.zeros(), norm(rows.reward) / 100
-    for _ in range(sweeps if rows.size > 150 else 0):
-        before, values = values, rows.zeros()
-        values[rows.acting] = rows.lookahead(before)
-        if worthwhile(_seconds(rows)) or norm(centred(values - before, centre)) <= goal:
+    acting = rows.acting if len(rows.reward) < rows.size else slice(None)
+    for _ in range(int(min(direct / seconds, 25)) if rows.size > 150 else 0):
+        for _ in range(4):
+            before = values.copy()
+            values[acting] = rows.lookahead(before)
+        if worthwhile(seconds) or norm(centred(values - before, centre)) <= goal:
             return values
     return solve_dense(rows) if rows.size <= DENSE and not worthwhile(direct) else values
 
 
 def _seconds(system: System) -> float:
     """About how long NumPy takes over a sweep."""
-    return 2e-5 + 3e-9 * len(system.next_state) + 1.5e-8 * len(system.reward)
+    by_outcome, by_pair = (1e-9, 4e-9) if system.uses_scipy else (3e-9, 1.5e-8)
+    return 1e-5 + by_outcome * len(system.next_state) + by_pair * len(system.reward)

@@ -18,11 +18,13 @@ import numpy as np
 
 from pybellman.mdp.advantages import advantages
 from pybellman.mdp.bounds import Estimate
+from pybellman.mdp.discounted import approximate
 from pybellman.mdp.evaluation import evaluate, improvements, last
 from pybellman.mdp.loops import Merged
 from pybellman.mdp.numbers import UNIT, Flags, Floats, Table
 from pybellman.mdp.system import System, norm
 
+_SMALL, _LEAK = 200, 2.0**-20
 _GAINS = "can go on for ever, and gains reward on average"
 
 
@@ -32,7 +34,7 @@ class _InconclusiveError(Exception):
 
 def estimate(merged: Merged, target: float) -> Estimate:
     """Values within `target` of V* if floats allow that. The error is infinite if they fail."""
-    system, policy = merged.floats, merged.ending_policy()
+    system, policy = merged.floats, _start(merged)
     best = Estimate(system.zeros(), policy, math.inf, "policy iteration", 0)
     try:
         for number, step in enumerate(_iterate(merged, system, policy), 1):
@@ -59,6 +61,17 @@ def solve_exactly(merged: Merged, start: Table) -> tuple[Table, Table, Flags, in
         raise merged.error(loop, "undefined", cause)
     values = values[merged.node]
     return values, merged.lift(policy), _optimal_pairs(merged, values), iterations
+
+
+def _start(merged: Merged) -> Table:
+    """A policy that ends: the best one at a discount just below 1, if that does."""
+    system, policy = merged.floats, merged.ending_policy()
+    if system.size > _SMALL:
+        nearly = replace(system, gamma=1 - _LEAK, leak=_LEAK)
+        better = approximate(nearly, 1e-3 * norm(system.reward)).policy
+        if merged.endless_loop(better) is None:
+            return better
+    return policy
 
 
 def _iterate(merged: Merged, system: System, start: Table) -> Iterator[tuple[Table, Table]]:
@@ -107,7 +120,7 @@ def _optimal_pairs(merged: Merged, values: Table) -> Flags:
     tight = system.tight(values)
     content = merged.resting & (values == 0)
     doubtful = graph.end_components(tight)[0] & ~(merged.idle & content[system.pair_state])
-    optimal = tight & ~doubtful
+    optimal: Flags = tight & ~doubtful
     for s in np.unique(system.pair_state[doubtful]):
         others = np.arange(system.size) != s
         elsewhere = graph.distances(

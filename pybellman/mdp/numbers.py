@@ -185,7 +185,7 @@ class Numbers:
 
     def rationals(self) -> Table:
         """The column as gmpy2 rationals, by rules 1 and 2."""
-        keys = self.floats if self.codes is None else self.codes
+        keys: Table = self.floats if self.codes is None else self.codes
         distinct, places = np.unique(keys, return_inverse=True)
         entries = distinct if self.table is None else np.asarray(self.table)[distinct]
         return objects([fast_rational(entry) for entry in entries.tolist()])[places]

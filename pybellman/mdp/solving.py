@@ -10,6 +10,7 @@ import numpy as np
 
 from pybellman.mdp import discounted, episodic
 from pybellman.mdp.bounds import Estimate
+from pybellman.mdp.compiled import worthwhile
 from pybellman.mdp.evaluation import improvements, last
 from pybellman.mdp.graphs import Graph
 from pybellman.mdp.loops import Merged
@@ -118,6 +119,7 @@ def precompile() -> None:
     from pybellman.mdp.fast import approximate_quickly
     from pybellman.mdp.qlearning import q_learning
 
+    worthwhile(math.inf)
     ring = MDP.from_arrays(np.roll(np.eye(64), 5, axis=1)[:, None], np.eye(64, 1), 0.999)
     approximate_quickly(System.of(ring), 1e-6)
     Graph(System.of(ring)).distances(np.ones(64, dtype=bool))

@@ -16,6 +16,7 @@ from pybellman.mdp.numbers import Floats, Table
 
 Arrays = tuple[Any, ...]
 _ONE = np.uint64(1)
+_signed: Any = np.int64
 
 
 def backup(model: Arrays, values: Floats, backed: Floats, policy: Table) -> tuple[float, ...]:
@@ -27,7 +28,7 @@ def backup(model: Arrays, values: Floats, backed: Floats, policy: Table) -> tupl
         for pair in _span(first_pair, s):
             q = reward[pair] + gamma * _dot(first_outcome, next_state, probability, pair, values)
             if q > best:
-                best, choice = q, np.int64(pair)
+                best, choice = q, _signed(pair)
         backed[s], policy[s] = best if first_pair[s] < first_pair[s + 1] else 0.0, choice
         change = backed[s] - values[s]
         low, high, size = min(low, change), max(high, change), max(size, abs(values[s]))
@@ -63,15 +64,15 @@ def sweep_if_acyclic(model: Arrays, values: Floats, policy: Table, marks: Table)
             continue
         marks[s], policy[s] = first_outcome[first_pair[s]] + 1, -1
         while s >= 0:
-            outcome, end = np.int64(marks[s] - 1), np.int64(first_outcome[first_pair[s + 1]])
+            outcome, end = _signed(marks[s] - 1), _signed(first_outcome[first_pair[s + 1]])
             while outcome < end and (marks[next_state[outcome]] < 0 or next_state[outcome] == s):
                 outcome += 1
             if outcome == end:
-                below = np.int64(policy[s])
+                below = _signed(policy[s])
                 values[s], policy[s] = _settle(model, s, values)
                 marks[s], s = -1, below
                 continue
-            t = np.int64(next_state[outcome])
+            t = _signed(next_state[outcome])
             if marks[t]:
                 return False
             marks[s], marks[t], policy[t] = outcome + 1, first_outcome[first_pair[t]] + 1, s
@@ -173,5 +174,5 @@ def _settle(model: Arrays, s: int, values: Floats) -> tuple[Any, Any]:
         if staying:
             q /= 1 - gamma * staying
         if q > best:
-            best, choice = q, np.int64(pair)
+            best, choice = q, _signed(pair)
     return (best if choice >= 0 else 0.0), choice

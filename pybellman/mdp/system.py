@@ -7,6 +7,7 @@ nothing else. In here a policy is an array with one pair for each state, or -1 i
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,7 @@ from pybellman.mdp.model import MDP
 from pybellman.mdp.numbers import UNIT, Flags, Ints, Table, fast_rational
 
 _UNDERFLOW = 1e-300
+_END = np.zeros(1, dtype=np.int8)
 _NONE = np.empty(0, dtype=np.int32)
 
 
@@ -84,7 +86,20 @@ class System:
 
     @cached_property
     def _even(self) -> bool:
-        return int(np.diff(self.first_pair).max()) * self.size == len(self.reward)
+        counts = self.first_pair[1:] - self.first_pair[:-1]
+        return int(counts.max()) * self.size == len(self.reward)
+
+    @cached_property
+    def uses_scipy(self) -> bool:
+        """SciPy's products are quicker than NumPy's, but not by enough to pay for its import."""
+        return not self.exact and len(self.next_state) > 1000 and "scipy.sparse" in sys.modules
+
+    @cached_property
+    def _matrix(self) -> Any:
+        from scipy.sparse import csr_array
+
+        entries = self.probability, self.next_state, self.first_outcome
+        return csr_array(entries, shape=(len(self.reward), self.size + 1))
 
     def zeros(self) -> Table:
         """The value function that is 0 everywhere."""
@@ -96,9 +111,12 @@ class System:
 
     def lookahead(self, values: Table) -> Table:
         """Each pair's reward plus the discounted value of where it leads."""
-        later = np.concatenate((values, [0])).take(self.next_state)
-        later *= self.probability
-        result: Table = self.reward + self.gamma * self.total(later)
+        padded = np.concatenate((values, _END))
+        if self.uses_scipy:
+            expected = self._matrix @ padded
+        else:
+            expected = self.total(padded.take(self.next_state) * self.probability)
+        result: Table = self.reward + self.gamma * expected
         return result
 
     def greedy(self, by_pair: Table) -> Table:
@@ -116,7 +134,7 @@ class System:
 
     def chosen(self, by_pair: Table, policy: Table) -> Table:
         """Each state's entry for its policy's pair, and 0 at terminal states."""
-        return np.where(self.acting, by_pair[policy], self.gamma * 0)
+        return np.where(self.acting, by_pair.take(policy), self.gamma * 0)
 
     def backup(self, values: Table) -> tuple[Table, Table]:
         """B V, and a policy that is greedy for V."""
@@ -152,8 +170,8 @@ class System:
             self,
             first_pair=first_pair.astype(np.int32),
             first_outcome=first_outcome,
-            next_state=self.next_state[outcomes],
-            probability=self.probability[outcomes],
+            next_state=self.next_state.take(outcomes),
+            probability=self.probability.take(outcomes),
             reward=self.reward[pairs],
         )
 
@@ -175,10 +193,11 @@ class System:
 
 def gather(starts: Ints, groups: Table) -> tuple[Ints, Table]:
     """Some groups of a grouped array: where each now starts, and the places of their entries."""
-    lengths = starts[groups + 1] - starts[groups]
+    begins = starts.take(groups)
+    lengths = starts[1:].take(groups) - begins
     first = np.zeros(len(groups) + 1, dtype=np.int32)
     np.cumsum(lengths, out=first[1:])
-    places = np.repeat(starts[groups] - first[:-1], lengths)
+    places = np.repeat(begins - first[:-1], lengths)
     places += np.arange(first[-1], dtype=np.int32)
     return first, places
 

@@ -10,7 +10,9 @@ from pybellman.errors import InputError
 from pybellman.mdp.numbers import Flags, Floats, Ints, Numbers, Table
 
 _LARGEST_COPY = 2**21
-_CACHED = 2**16
+
+CACHED = 2**16
+"""About how many floats stay in a processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class Matrix:
     """
 
     _rows: Floats
+    _weights: Floats
     _checksums: Floats | None
 
     @classmethod
@@ -42,22 +45,25 @@ class Matrix:
         rows = rows if shared else rows.copy()
         count, size = rows.shape
         sums, checksums, least = np.empty(count), np.empty(count), []
-        ones, weights, step = np.ones(size), _weights(size * shared), max(1, _CACHED // size)
+        ones, weights, step = (
+            np.ones(size),
+            np.cos(np.arange(size * shared) ** 1.5),
+            max(1, CACHED // size),
+        )
         for start in range(0, count, step):
             part = slice(start, start + step)
             np.dot(rows[part], ones, out=sums[part])
             least.append(rows[part].min())
             if shared:
                 np.dot(rows[part], weights, out=checksums[part])
-        matrix = cls(rows, checksums if shared else None)
-        return matrix, float(np.min(least)), float(np.abs(sums - 1).max())
+        matrix = cls(rows, weights, checksums if shared else None)
+        return matrix, float(np.minimum.reduce(least)), float(np.abs(sums - 1).max())
 
-    def rows(self) -> Floats:
-        """The matrix."""
-        rows, checksums = self._rows, self._checksums
-        if checksums is not None and not np.allclose(
-            rows @ _weights(rows.shape[1]), checksums, rtol=0, atol=1e-16 * rows.shape[1] + 1e-14
-        ):
+    def rows(self, pairs: Table | slice = slice(None)) -> Floats:
+        """Some rows, by default all."""
+        rows, sums = self._rows[pairs], self._checksums
+        allowed = 1e-16 * rows.shape[1] + 1e-14
+        if sums is not None and not (abs(rows.dot(self._weights) - sums[pairs]) <= allowed).all():
             raise InputError(
                 "T has been changed since this model was made from it",
                 hint="make the model again, or make it from T.copy()",
@@ -77,7 +83,3 @@ def list_entries(wanted: Flags) -> tuple[Table, Table, Ints]:
     starts = np.arange(0, wanted.size + 1, size)
     first = np.searchsorted(places, starts)
     return places, first, (places - np.repeat(starts[:-1], np.diff(first))).astype(np.int32)
-
-
-def _weights(size: int) -> Floats:
-    return np.cos(np.arange(size) ** 1.5)

@@ -51,7 +51,7 @@ def test_the_policy_crosses_an_idle_loop_to_its_exit():
     m = table("a stay a 1 0; a on b 1 0; b back a 1 0; b on c 1 0; c back b 1 0; c out z 1 5", 1)
     found = solve(m, exact=True)
     assert [m.actions[a] for a in found.policy[:3]] == ["on", "on", "out"]
-    assert found.optimal_actions == tuple((a,) for a in found.policy[:3]) + ((),)
+    assert found.optimal_actions == (*((a,) for a in found.policy[:3]), ())
 
 
 def test_idling_beats_a_costly_exit():

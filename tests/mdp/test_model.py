@@ -106,8 +106,8 @@ def test_dense_and_sparse_forms_agree_and_bar_missing_actions():
     T = np.array([[[0.25, 0.75], [1, 0]], [[0, 1], [0, 0]]])
     r, available = np.array([[-2, -3], [-1, -np.inf]]), [[1, 1], [1, 0]]
     models = [MDP.from_arrays(T, R, 0.9, available=available) for R in (r, np.dstack([r, r]))]
-    for form in (csr_array, coo_array):
-        models.append(MDP.from_sparse(form(T.reshape(4, 2)), r, 0.9, available=available))
+    sparse = [form(T.reshape(4, 2)) for form in (csr_array, coo_array)]
+    models += [MDP.from_sparse(P, r, 0.9, available=available) for P in sparse]
     for m in models:
         assert list(solve(m, exact=True).values) == [Fraction(-350, 31), -10]
 
@@ -121,6 +121,6 @@ def test_later_changes_to_the_arrays_never_change_an_answer():
     T = np.full((1024, 3, 1024), 1 / 1024)
     m = MDP.from_arrays(T, np.ones((1024, 3)), 0.5)
     assert np.allclose(solve(m).values, 2)
-    T[5, 1, :2] = 0, 2 / 1024
+    T[5, 0, :2] = 0, 2 / 1024
     with pytest.raises(InputError, match="has been changed"):
         solve(m)

@@ -104,10 +104,12 @@ def test_the_method_suits_the_model(kind, method):
 
 
 @pytest.mark.parametrize("stay", [0, 0.999])
-def test_dense_models(stay):
+@pytest.mark.parametrize(("n", "actions"), [(30, 9), (80, 30)])
+def test_dense_models(n, actions, stay):
     rng = np.random.default_rng(0)
-    T = rng.multinomial(40, np.full(30, 1 / 30), size=(30, 9)) / 40
-    m = MDP.from_arrays(stay * np.eye(30)[:, None] + (1 - stay) * T, rng.random((30, 9)), 0.999)
+    T = rng.multinomial(40, np.full(n, 1 / n), size=(n, actions)) / 40
+    T = stay * np.eye(n)[:, None] + (1 - stay) * T
+    m = MDP.from_arrays(T, rng.integers(1000, size=(n, actions)) / 1000, 0.999)
     found = solve(m)
     assert "outcomes" not in vars(m)
     assert distance(found.values, solve(m, exact=True).values) <= found.error_bound <= 1e-6
