@@ -92,7 +92,11 @@ def shortcuts(goal: Goal) -> Iterator[Reduction]:
 
     A square under a sum is often bounded as a whole, which expanding it would obscure.
     """
-    sums = (x for x in subterms(goal.conclusion) if isinstance(x, Binder) and x.kind == "sum")
+    match goal.conclusion:
+        case Op("le" | "lt", (small, _)) | Op("ge" | "gt", (_, small)):
+            sums = [x for x in subterms(small) if isinstance(x, Binder) and x.kind == "sum"]
+        case _:
+            return
     if any(map(_is_expanded_square, subterms(*sums))):
         yield Reduction("sq_abs", (goal.then(transform(goal.conclusion, _square_of_abs)),))
 

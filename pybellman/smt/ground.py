@@ -26,6 +26,7 @@ TYPICAL_GAMMA = mpq(13, 17)
 
 _MOST_SAMPLES = 10
 _MOST_FAILURES = 3
+_MOST_PRODUCTS = 300
 _SAMPLE_WORK = 1_000_000
 _SHRINK_WORK = 20_000
 _SYMBOLIC_WORK = 200_000
@@ -119,7 +120,7 @@ class Ground:
             if status == "unsat":
                 return needed
             if status == "unknown":
-                if linearise(self._algebra, needed, self._clock) is not None:
+                if linearise(self._algebra, needed, self._clock, _MOST_PRODUCTS) is not None:
                     return needed
                 self._failures += 1
                 self._needed.clear()
@@ -134,12 +135,12 @@ class Ground:
         solver = Solver(self._clock, complete=True)
         for fact in self._needed:
             writer.state(fact)
+        names = {atom: writer.name(atom) for atom in sorted(self._factors)}
         solver.add(writer.take())
         status = solver.check(_SYMBOLIC_WORK)
         if status == "sat":
-            known = [atom for atom in sorted(self._factors) if writer.knows(atom)]
             if gamma is None:
                 found = mpq(solver.real(writer.name(self._algebra.gamma)))
                 self._sample = _Sample(self._algebra, self._clock, found)
-            self._sample.values = {x: mpq(solver.real(writer.name(x))) for x in known}
+            self._sample.values = {x: mpq(solver.real(name)) for x, name in names.items()}
         return status

@@ -35,7 +35,9 @@ def interpreted(algebra: Algebra, polys: Iterable[Poly]) -> list[Poly]:
     return found
 
 
-def linearise(algebra: Algebra, core: Sequence[Fact], clock: Clock) -> list[Fact] | None:
+def linearise(
+    algebra: Algebra, core: Sequence[Fact], clock: Clock, most: int = _MOST_PRODUCTS
+) -> list[Fact] | None:
     """Some of the facts, and products, that contradict each other linearly; none is spare."""
     polys = interpreted(algebra, (x for fact in core for x in (fact.poly, *fact.guards)))
     atoms = list(dict.fromkeys(P.atoms(*polys)))
@@ -54,7 +56,7 @@ def linearise(algebra: Algebra, core: Sequence[Fact], clock: Clock) -> list[Fact
         search = _Search(algebra, clock, inverses)
         found, latest = search.check(core), basic + comparisons
         for factors in plan:
-            if found is not None or len(factors) * len(latest) > _MOST_PRODUCTS:
+            if found is not None or len(factors) * len(latest) > most:
                 break
             latest, made = search.multiply(factors, latest)
             found = search.check(made)

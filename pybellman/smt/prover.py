@@ -30,8 +30,10 @@ from pybellman.smt.translate import Translator
 LEAPS = frozenset({"induction", "worst_case", "guess", "tendsto_of_contracting"})
 """The moves that take an idea: a written proof should spell them out."""
 
-_ROUNDS = (200, 700, 2000)
-"""How many moves each search may have made by the end of each round."""
+_ROUNDS = (200, 700, 2000, 6000)
+"""How many moves each search may have made by the end of each round, if the effort allows."""
+_MOVES = 2000
+_BRIEF_MOVES = 700
 
 
 @dataclass(frozen=True)
@@ -84,11 +86,12 @@ class Prover:
         self._clock = Clock(budget or Budget())
         self._proofs: dict[Goal, Proof] = {}
         self._searches: dict[tuple[Goal, bool], tuple[Translator, Saturation] | None] = {}
+        self._rounds: list[int] = []
         self._reason = ""
 
     def entails(self, hypotheses: Sequence[Term], conclusion: Term) -> Outcome:
         """Whether the conclusion holds wherever the hypotheses do and all of them are defined."""
-        return self._outcome(Goal(tuple(hypotheses), conclusion), len(_ROUNDS))
+        return self._outcome(Goal(tuple(hypotheses), conclusion), _MOVES)
 
     def well_defined(self, hypotheses: Sequence[Term], conclusion: Term) -> Outcome:
         """Whether each statement is defined, given the hypotheses before it."""
@@ -96,16 +99,22 @@ class Prover:
 
     def contradictory(self, hypotheses: Sequence[Term]) -> Outcome:
         """Whether the hypotheses can't all hold. Most can, so this gives up sooner."""
-        return self._outcome(Goal(tuple(hypotheses), t.FALSE), len(_ROUNDS) - 1)
+        return self._outcome(Goal(tuple(hypotheses), t.FALSE), _BRIEF_MOVES)
 
-    def _outcome(self, goal: Goal, rounds: int) -> Outcome:
+    def _outcome(self, goal: Goal, moves: int) -> Outcome:
+        most = self._clock.scaled(moves)
+        self._rounds = [*(x for x in _ROUNDS if x < most), most]
+        if len(self._rounds) == 1:
+            self._rounds.append(most)  # Lemmas need a second round.
         self._reason = "no proof was found"
         try:
-            for round_ in range(rounds):
+            for round_ in range(len(self._rounds)):
                 if proof := self._attempt(goal, round_):
                     return summary(proof)
         except OutOfTime as error:
             return Outcome(False, reason=str(error))
+        except RecursionError:
+            return Outcome(False, reason="it is nested too deeply")
         return Outcome(False, reason=self._reason)
 
     def _attempt(self, goal: Goal, round_: int) -> Proof | None:
@@ -114,7 +123,7 @@ class Prover:
                 proof = self._reduce(goal, simpler, round_)
             else:
                 proof = (
-                    self._first(goal, goals.shortcuts(goal), round_)
+                    self._first(goal, goals.shortcuts(goal), min(round_ + 1, len(self._rounds) - 1))
                     or self._refute(goal, round_, with_lemmas=round_ > 0)
                     or self._first(goal, goals.alternatives(goal), round_)
                     or self._refute(goal, round_, with_lemmas=False)
@@ -139,7 +148,7 @@ class Prover:
 
     def _refute(self, goal: Goal, round_: int, *, with_lemmas: bool) -> Proof | None:
         try:
-            return self._search(goal, with_lemmas, self._clock.scaled(_ROUNDS[round_]))
+            return self._search(goal, with_lemmas, self._rounds[round_])
         except OutOfTime:
             raise
         except GiveUp as error:

@@ -106,10 +106,6 @@ class Writer:
             self.products.setdefault(head, []).append(pair)
         return self._unknowns[mono]
 
-    def knows(self, atom: Atom) -> bool:
-        """Whether the atom has been declared."""
-        return atom in self._declared
-
     def _value(self, atom: Atom) -> Any:
         """The atom's value, if the value of γ fixes it."""
         if atom not in self._values:
