@@ -81,6 +81,9 @@ def isSetting (stx : Syntax) : Bool :=
 
 def isSetOption (stx : Syntax) : Bool := lastPart stx.getKind == "set_option"
 
+def isNotation (stx : Syntax) : Bool :=
+  stx.isOfKind ``Parser.Command.notation || stx.isOfKind ``Parser.Command.mixfix
+
 /-- Why this one node may not run. -/
 def objectionTo (stx : Syntax) : Option String := do
   if let .ident _ _ name _ := stx then
@@ -96,7 +99,7 @@ def objectionTo (stx : Syntax) : Option String := do
   if stx.isOfKind ``Parser.Term.attrInstance then
     guard !(allowedAttributes.contains (firstWord stx[1]))
     return s!"no exercise needs the attribute `{firstWord stx[1]}`"
-  if stx.isOfKind ``Parser.Command.notation || stx.isOfKind ``Parser.Command.mixfix then
+  if isNotation stx then
     let isTactical part := part.isOfKind ``Parser.Tactic.tacticSeq || isSetOption part
     guard (stx.find? fun part => isTactical part || isSetting part).isSome
     return "a notation for tactics or options is metaprogramming"
@@ -112,7 +115,8 @@ partial def objection (command : Syntax) : Option String :=
     else if command.isOfKind ``Parser.Command.mutual then command[1].getArgs
     else if command.isOfKind choiceKind then command.getArgs
     else #[]
-  if !inner.isEmpty then inner.findSome? objection
+  if inner.any isNotation then some "a notation must be a command of its own"
+  else if !inner.isEmpty then inner.findSome? objection
   else if command.isMissing then none
   else if allowedCommands.contains command.getKind then
     (command.find? (objectionTo · |>.isSome)).bind objectionTo
@@ -275,16 +279,20 @@ def compare (info : ConstantInfo) (assigned : Expr) : GradeM Unit := do
   emit "attempt" <| json% {
     name: $(lastPart info.name), node: $node, proves: $proves, follows: $follows }
 
-/-- Notes which command made each new constant, and returns those that are named as exercises. -/
-def newAttempts : GradeM (Array (ConstantInfo × Expr)) := do
+/-- The constants that have been declared and not yet recorded. -/
+def newConstants : GradeM (Array ConstantInfo) := do
   let work ← get
-  let command := (← getThe Totals).commands - 1
-  let assigned := (← readThe Context).assigned
-  let new := work.state.env.toKernelEnv.constants.foldStage2 (s := #[]) fun new name info =>
+  return work.state.env.toKernelEnv.constants.foldStage2 (s := #[]) fun new name info =>
     if work.origins.contains name then new else new.push info
-  let origins := (new.map ConstantInfo.name).foldl (·.insert · command) work.origins
-  set { work with origins }
-  return new.filterMap fun info => assigned[lastPart info.name]?.map (info, ·)
+
+/-- Notes which command made these constants, and compares those that are named as exercises. -/
+def record (new : Array ConstantInfo) : GradeM Unit := do
+  let command := (← getThe Totals).commands - 1
+  for info in new do
+    modify fun work => { work with origins := work.origins.insert info.name command }
+  for info in new do
+    if let some assigned := (← readThe Context).assigned[lastPart info.name]? then
+      compare info assigned
 
 /-! ## Elaboration -/
 
@@ -309,38 +317,60 @@ def isExample (command : Syntax) : Bool :=
   (command.find? (·.isOfKind ``Parser.Command.example)).isSome
     && (command.find? (·.isOfKind ``Parser.Command.declId)).isNone
 
-/-- Screens, elaborates and reports one command. `parsing` has the parser's messages about it. -/
+/-- What is known of a command before it runs. Text that is no command has only a place. -/
+structure Heading where
+  source : Nat
+  position : Nat
+  line : Nat
+  name : Option String := none
+  blank : Bool := false
+  barred : Option String := none
+  options : Array String := #[]
+  deriving ToJson
+
+def announce (heading : Heading) : GradeM Unit := do
+  modifyThe Totals fun totals => { totals with commands := totals.commands + 1 }
+  emit "command" (toJson heading)
+
+/-- A notation is code that Lean writes and later runs. It must have no part of the submission in
+it, as it would if one of the submission's instances had been picked up. -/
+def isLeansOwn (new : Array ConstantInfo) : GradeM Bool := do
+  let origins := (← get).origins
+  return new.all fun info => !info.getUsedConstantsAsSet.toArray.any origins.contains
+
+/-- Screens, elaborates and reports one command. `parsing` has the parser's messages. -/
 def runCommand (source : Nat) (input : Parser.InputContext) (parsed : Syntax)
     (parsing : Array Message) : GradeM Unit := do
   let parsed := if parsed.isOfKind ``guardMsgsCmd then parsed.getArgs.back! else parsed
-  let start := parsed.getPos?.getD 0
-  let stuck := (← readThe Context).job.stuck.contains (source, start.byteIdx)
   let (command, options) := (withoutOptions parsed).run #[]
-  let barred := objection command
+  let start := command.getPos?.getD 0
+  let (stray, parsing) := parsing.partition (input.fileMap.ofPosition ·.pos < start)
+  if let some first := stray[0]? then
+    announce { source, position := start.byteIdx - 1, line := first.pos.line }
+    emit "errors" (toJson (← errorsOf stray))
   let name? := (command.find? (·.isOfKind ``Parser.Command.declId)).map (·[0])
-  let line := (input.fileMap.toPosition ((name?.bind (·.getPos?)).getD start)).line
-  modifyThe Totals fun totals => { totals with commands := totals.commands + 1 }
-  emit "command" <| json% {
-    source: $source, position: $(start.byteIdx), line: $line,
-    name: $(name?.map (lastPart ·.getId)), blank: $(isBlank command), barred: $barred,
-    options: $(options.map toString) }
+  let barred := objection command
+  announce {
+    source, barred, position := start.byteIdx, options := options.map toString
+    line := (input.fileMap.toPosition ((name?.bind (·.getPos?)).getD start)).line
+    name := name?.map (lastPart ·.getId), blank := isBlank command }
+  let stops := (← readThe Context).job.stuck.count (source, start.byteIdx)
   let before := (← get).state
-  let size (state : Command.State) := state.env.toKernelEnv.constants.map₂.toList.length
   let mut errors ← errorsOf parsing
-  let runs := barred.isNone && !stuck && !isExample command
-  if runs then
+  let mut new := #[]
+  if barred.isNone && stops == 0 && !isExample command then
     errors := errors ++ (← errorsOf (← elaborate input command))
+    new ← newConstants
+  if isNotation command && !(← isLeansOwn new) then
+    modify ({ · with state := before })
+    new := #[]
   -- A proof that did not run, or that failed without a trace, leaves its statement behind.
-  let after := (← get).state
-  if name?.isSome && (!runs || !errors.isEmpty && size after == size before) then
-    let stub := withoutProofs command
-    let stuckAgain := (← readThe Context).job.stuck.count (source, start.byteIdx) > 1
-    if (objection stub).isNone && !stuckAgain then
-      modify ({ · with state := before })
-      discard <| elaborate input stub
+  if name?.isSome && new.isEmpty && stops < 2 && (objection (withoutProofs command)).isNone then
+    modify ({ · with state := before })
+    discard <| elaborate input (withoutProofs command)
+    new ← newConstants
   unless errors.isEmpty do emit "errors" (toJson errors)
-  for (info, assigned) in ← newAttempts do
-    compare info assigned
+  record new
 
 /-- Runs a file's commands. Its imports are not followed: the job has put them before it. -/
 def runSource (index : Nat) (source : Source) : GradeM Unit := do

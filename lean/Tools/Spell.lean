@@ -25,7 +25,8 @@ def styles : List (List Name) := [[], [`pp.funBinderTypes, `pp.analyze], [`pp.ex
 def write (proof : Expr) (style : List Name) : MetaM String := do
   let set (options : Options) := (`pp.proofs :: `pp.deepTerms :: style).foldl (·.set · true) options
   let text := (← withOptions set (ppExpr proof)).pretty (width := 90)
-  return "exact\n  " ++ (text.replace "sorry" "(by grind)").replace "\n" "\n  "
+  let text := text.replace "sorry" "(by grind)"
+  return if text.contains '\n' then "exact\n  " ++ text.replace "\n" "\n  " else "exact " ++ text
 
 /-- Whether the text of a tactic closes the main goal. The goal is left as it was. -/
 def closes (text : String) : TacticM Bool := withoutModifyingState do

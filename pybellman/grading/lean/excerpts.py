@@ -24,6 +24,7 @@ _PREFIX = r"(?:/--(?:(?!-/).)*-/\s*|@\[[^\]]*\]\s*|(?:open|omit|include|set_opti
 _HEAD = re.compile(
     rf"({_PREFIX})((?:private |protected |noncomputable |local )*)(/-|\w*)", re.DOTALL
 )
+_OPEN_SOME = re.compile(r"^open ([\w.]+) \((\w+)", re.MULTILINE)
 
 
 class Role(Enum):
@@ -94,7 +95,7 @@ class Library:
     def excerpt(
         self, module: str, chosen: Collection[Command], private: Collection[Command] = ()
     ) -> str:
-        """The chosen commands of a module, in the sections and with the variables that they need."""
+        """The chosen commands of a module, with the sections and variables that they need."""
         # Each open section has the text that is settled, and the context that nothing has used yet.
         settled: list[str] = []
         waiting: list[list[str]] = [[]]
@@ -118,7 +119,13 @@ class Library:
         """Commands of several modules, for one file."""
         modules = {command.module for command in chosen}
         excerpts = (self.excerpt(x, chosen, private) for x in self.commands if x in modules)
-        return "".join(f"section\n{excerpt}\nend\n\n" for excerpt in excerpts)
+        text = "".join(f"section\n{excerpt}\nend\n\n" for excerpt in excerpts)
+        return _OPEN_SOME.sub(self._in_full, text)
+
+    def _in_full(self, opening: re.Match[str]) -> str:
+        """`open X (y)` is ambiguous inside `Bellman` in a file that also opens `Bellman`."""
+        is_ours = f"Bellman.{opening[1]}.{opening[2]}" in self.declared
+        return f"open Bellman.{opening[1]} ({opening[2]}" if is_ours else opening[0]
 
 
 def closure(commands: Iterable[Command], stop: Collection[Command] = ()) -> set[Command]:

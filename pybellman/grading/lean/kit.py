@@ -108,8 +108,8 @@ def _build(problems: Sequence[Problem], workspace: Workspace, home: Path) -> tup
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             source, draft = Path(scratch, "Assigned.lean"), Path(scratch, "Assigned.olean")
             source.write_text(statements, encoding="utf-8")
-            lean = [support.toolchain.tool("lean"), "-DautoImplicit=false", f"--root={scratch}"]
-            finished = support.execute([*lean, "-o", draft, source])
+            options = ["-DautoImplicit=false", f"--root={scratch}", "-o", str(draft)]
+            finished = support.execute([support.toolchain.tool("lean"), *options, source])
             if finished.status:
                 raise ToolError(f"the exercises can't be stated in Lean:\n{finished.tail()}")
             draft.replace(assigned)

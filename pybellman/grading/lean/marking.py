@@ -40,7 +40,7 @@ class Marker:
 
     def notes(self) -> list[str]:
         """What was left out, and the errors that are in no exercise."""
-        notes = []
+        notes: list[str] = []
         for command in self.transcript.commands:
             notes += (f"{self._place(command)}: left out the option `{x}`" for x in command.options)
             if command.barred or command.name not in self._order:
@@ -71,8 +71,8 @@ class Marker:
         if attempt.proves is None:
             problem = self.problems[self._order[attempt.name]]
             changed = (
-                f"{self._place(command)}: this is not the assigned statement, or a name or notation "
-                f"in it has been given another meaning. The exercise is\n{problem.declaration()}"
+                f"{self._place(command)}: this is not the assigned statement, or a name or "
+                f"notation in it has been given another meaning. The exercise is\n{problem.declaration()}"
             )
             return Mark(Outcome.FAILED, "\n".join([*self._troubles(command), changed]))
         faults = list(dict.fromkeys(self._faults(attempt, attempt.proves)))
@@ -111,13 +111,14 @@ class Marker:
 
     def _explain(self, axiom: str, command: Command, place: int) -> list[str]:
         name = command.name or self.transcript.nodes[place].name
-        if axiom != "sorryAx":
+        if axiom != "sorryAx" and not command.errors:
             return [f"{self._place(command)}: the proof rests on the axiom `{axiom}`"]
         differs = name in self._order and not any(
             self._command(node) is command for node in self._results
         )
         remark = ", and its statement is not the assigned one" * differs
-        return self._troubles(command) or [f"{self._place(command)}: `{name}` uses `sorry`{remark}"]
+        unproved = f"{self._place(command)}: `{name}` uses `sorry`{remark}"
+        return self._errors_around(command) or [unproved]
 
     def _undeclared(self, name: str, attempts: Sequence[Attempt]) -> Iterator[Mark]:
         """Marks for what looks like an attempt, and yet declared nothing."""
@@ -149,6 +150,13 @@ class Marker:
         if command.stopped:
             return [f"{here}: Lean was stopped, because {command.stopped}"]
         return [f"{path}:{line}: {text}" for line, text in command.errors]
+
+    def _errors_around(self, command: Command) -> list[str]:
+        """A typo can end a proof early. The rest is then stray text, whose error says more."""
+        commands = self.transcript.commands
+        following = commands[commands.index(command) + 1 :][:1] if command.errors else []
+        stray = (x for x in following if x.source == command.source and not (x.name or x.barred))
+        return [trouble for x in (command, *stray) for trouble in self._troubles(x)]
 
     def _command(self, node: int) -> Command:
         return self.transcript.commands[self.transcript.nodes[node].command]

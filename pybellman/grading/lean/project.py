@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
+from itertools import groupby
 
 from pybellman.errors import ToolError
-from pybellman.grading.lean.excerpts import Command, closure
+from pybellman.grading.lean.excerpts import closure
 from pybellman.grading.lean.sheet import Problem, givens
 from pybellman.grading.lean.support import GIVEN, ROOT, Support
 from pybellman.lean.binding import TACTIC, closing_tactic
@@ -95,14 +96,16 @@ def _theorem(problem: Problem, is_set: bool, proof: str) -> str:
 def solutions(
     problems: Sequence[Problem], names: set[str], support: Support, workspace: Workspace
 ) -> dict[str, str]:
-    """Each solved theorem, after the library's lemmas that it needs and that no earlier one did."""
+    """Each solved theorem. The first of a section comes after the lemmas that the section needs."""
     solvable = [problem for problem in problems if problem.theorems and problem.name in names]
-    library, texts = support.library, {}
-    present: set[Command] = support.usable
-    for problem, proof in zip(solvable, _proofs(solvable, workspace), strict=True):
-        lemmas = closure(map(library.theorem, problem.theorems), present)
+    proofs = zip(solvable, _proofs(solvable, workspace), strict=True)
+    texts = {problem.name: _theorem(problem, True, proof) for problem, proof in proofs}
+    library, present = support.library, support.usable
+    for _, group in groupby(solvable, lambda problem: problem.id.partition(".")[0]):
+        section = list(group)
+        lemmas = closure((library.theorem(y) for x in section for y in x.theorems), present)
         present |= lemmas
-        texts[problem.name] = library.sections(lemmas) + _theorem(problem, True, proof)
+        texts[section[0].name] = library.sections(lemmas) + texts[section[0].name]
     return texts
 
 

@@ -27,7 +27,7 @@ LIMITS = Limits(seconds=300, memory=600 << 20, address_space=16 << 30)
 _START_SECONDS = 120
 
 
-@dataclass
+@dataclass(eq=False)
 class Command:
     """One command of the submission. `barred` says why it was not run, and `stopped` why not to
     its end."""

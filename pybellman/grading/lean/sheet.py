@@ -31,7 +31,7 @@ class Problem:
 
     @cached_property
     def signature(self) -> str:
-        """The binders and the proposition. A model or a space that it never mentions is left out."""
+        """The binders and the proposition, without a model or a space that it never mentions."""
         claim = self.statement
         if isinstance(claim, str):
             groups = _context(claim, MODEL)
@@ -40,8 +40,8 @@ class Problem:
         if claim.example:
             return layout("", [FIELD, stated.binders], stated.conclusion)
         model, rest = stated.binders[: len(MODEL)], stated.binders[len(MODEL) :]
-        fields, model = _context(" ".join([*rest, stated.conclusion]), model)
-        return layout("", [fields, (*model, *rest)], stated.conclusion)
+        fields, needed = _context(" ".join([*rest, stated.conclusion]), model)
+        return layout("", [fields, (*needed, *rest)], stated.conclusion)
 
     def declaration(self, keyword: str = "theorem", doc: str = "") -> str:
         """The declaration up to `:=`, for a file that opens `Bellman`."""

@@ -125,7 +125,7 @@ def _given_names() -> list[str]:
 
 def _definitions_named(library: Library) -> set[Command]:
     """The definitions that the statements, the claim language's words and its examples name."""
-    spellings = [x.lean for x in (*WORDS.values(), *EXAMPLES.values())]
+    spellings = [x.lean for x in WORDS.values()] + [x.lean for x in EXAMPLES.values()]
     spellings += (x.statement for x in sheet() if isinstance(x.statement, str))
     names = re.findall(r"[A-Za-z][\w.]*", re.sub(r"\{\w*\}|\bM\.", " ", " ".join(spellings)))
     found = (library.declared.get(f"{x}.{y}") for x in (ROOT, f"{ROOT}.MDP") for y in names)
