@@ -54,7 +54,7 @@ def storm(targets: Any, weights: Any, reward: Any) -> tuple[float, Fraction]:
     questions = stormpy.parse_properties(f"Rmax=? [F s={end}]", program)
     model = stormpy.build_model[stormpy.Rational](program, questions)
     start = time.process_time()
-    value = stormpy.model_checking(model, questions[0]).get_values()[model.initial_states[0]]
+    value = stormpy.model_checking(model, questions[0]).get_value(model.initial_states[0])
     return time.process_time() - start, Fraction(str(value))
 
 

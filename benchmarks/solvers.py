@@ -85,14 +85,18 @@ def mdp_solver(P: Any, r: Any, gamma: float) -> Job:
 
 
 def best(job: Job, limit: float = 0) -> tuple[float, Any]:
-    """The least time of a few runs, and the result. A run past `limit` ends the process."""
-    times: list[float] = []
+    """The least time of a few runs, and the result. A first run past `limit` ends the process."""
+    timer = signal.ITIMER_PROF if CPU else signal.ITIMER_REAL
+    signal.setitimer(timer, limit)
+    start = clock()
+    result = job()
+    first = clock() - start
+    signal.setitimer(timer, 0)
+    times = [first] if first > 0.1 else []  # a running timer makes the CPU clock coarse
     while sum(times) < 0.1 or (len(times) < 3 and sum(times) < 1):
-        signal.setitimer(signal.ITIMER_PROF if CPU else signal.ITIMER_REAL, limit)
         start = clock()
-        result = job()
+        job()
         times.append(clock() - start)
-    signal.setitimer(signal.ITIMER_PROF if CPU else signal.ITIMER_REAL, 0)
     return min(times), result
 
 

@@ -75,16 +75,17 @@ class _Lookahead:
 def _evaluate(rows: Floats, reward: Floats, gamma: float, goal: float) -> Floats:
     """A policy's values up to a constant: by sweeps, unless LAPACK would be quicker."""
     change = reward = reward - reward[0]
-    values, size, budget = reward.copy(), math.inf, len(rows) // 8
-    for sweep in range(budget if budget > 8 else 0):
-        change = rows.dot(change)
-        change -= change[0]
-        change *= gamma
-        values += change
+    values, size, budget = reward.copy(), math.inf, len(rows) // 6 if len(rows) > 64 else 0
+    for sweeps in range(3, budget, 3):
+        for _ in range(3):
+            change = rows.dot(change)
+            change -= change[0]
+            change *= gamma
+            values += change
         before, size = size, float(np.abs(change).max())
         if size <= goal:
             return np.asarray(values)
-        if sweep > 1 and size * min(1, size / before) ** (budget - sweep) > goal:
+        if size * min(1, size / before) ** ((budget - sweeps) / 3) > goal:
             break
     equations = rows * -gamma
     equations.flat[:: len(rows) + 1] += 1

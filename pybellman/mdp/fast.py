@@ -128,19 +128,18 @@ class _Run:
         """Modified policy iteration, while each sweep shrinks the change by `rate`."""
         system, size = self.system, self.system.size
         rows = np.zeros(size + 1, dtype=np.uint32), *_entries(system), np.empty(size)
-        before = np.full(size, -1, dtype=np.int32)
+        before = np.full(size, -2, dtype=np.int32)
+        centre, actions = not system.can_end, len(system.reward) // size
         while not self.finished():
             changed = np.count_nonzero(before != self.policy) / size
             if changed:
-                jit(sweeps.extract)(self.model, self.policy, rows)
-                before[:] = self.policy
+                jit(sweeps.extract)(self.model, self.policy, before, rows)
             change, enough = self.bound.changes(system, self.target)
             goal = max(enough, change * min(0.1, max(changed**2, changed / 5)))
             self.values, self.backed = self.backed, self.values
-            limits = not system.can_end, change, goal, rate
-            if self.progress.idle > 8 or not jit(sweeps.follow)(
-                rows, self.values, self.backed, *limits
-            ):
+            limits = change, goal, rate, 10 + 2 * actions if changed else 1000
+            mixing = jit(sweeps.follow)(rows, self.values, self.backed, centre, limits)
+            if not mixing or self.progress.idle > 8:
                 return False
         return True
 

@@ -99,7 +99,7 @@ class MDP:
         """A model from `T[s, a, t]` and `R[s, a, t]` or `R[s, a]`, of floats or fractions.
 
         If action sets differ, `available[s, a]` says which actions each state has. A dense
-        `T` of over 16 MB is not copied, and a solver that reads a changed row refuses.
+        `T` of over 2 MB is not copied, and a solver that reads a changed row refuses.
         """
         from pybellman.mdp import building
 

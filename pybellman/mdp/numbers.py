@@ -25,6 +25,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -76,6 +77,7 @@ def fast_rational(number: Any) -> Any:
     return mpq(int(number.numerator), int(number.denominator))
 
 
+@lru_cache(maxsize=256)
 def _from_float(x: float) -> Any:
     """Rule 2. A fraction that simple and that near is a convergent of the continued fraction."""
     top, bottom = abs(x).as_integer_ratio()

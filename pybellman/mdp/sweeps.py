@@ -27,8 +27,7 @@ def backup(model: Arrays, values: Floats, backed: Floats, policy: Table) -> tupl
         best, choice = -math.inf, -1
         for pair in _span(first_pair, s):
             q = reward[pair] + gamma * _dot(first_outcome, next_state, probability, pair, values)
-            if q > best:
-                best, choice = q, _signed(pair)
+            best, choice = _better(best, choice, q, pair)
         backed[s], policy[s] = best if first_pair[s] < first_pair[s + 1] else 0.0, choice
         change = backed[s] - values[s]
         low, high, size = min(low, change), max(high, change), max(size, abs(values[s]))
@@ -102,37 +101,37 @@ def order_by_breadth(model: Arrays, order: Table, rank: Table) -> None:
                 listed += 1
 
 
-def extract(model: Arrays, policy: Table, rows: Arrays) -> None:
-    """Copy a policy's rows, so that sweeps over them read no other memory."""
+def extract(model: Arrays, policy: Table, before: Table, rows: Arrays) -> None:
+    """Copy a policy's rows, so that sweeps over them read no other memory.
+
+    `before` is the policy that `rows` hold. Its rows stay, up to the first that changes length.
+    """
     _, first_outcome, next_state, probability, reward, gamma = model
     first, targets, weights, rewards = rows
-    filled = np.uint64(0)
+    moved = False
     for s in range(len(policy)):
-        rewards[s] = 0.0
+        if policy[s] == before[s] and not moved:
+            continue
+        filled, before[s], rewards[s] = np.uint64(first[s]), policy[s], 0.0
         if policy[s] >= 0:
             rewards[s] = reward[policy[s]]
             for outcome in _span(first_outcome, policy[s]):
                 targets[filled], weights[filled] = next_state[outcome], gamma * probability[outcome]
                 filled += _ONE
+        moved = moved or first[s + 1] != filled
         first[s + 1] = filled
 
 
-def follow(
-    rows: Arrays,
-    values: Floats,
-    spare: Floats,
-    centre: bool,
-    start: float,
-    goal: float,
-    rate: float,
-) -> bool:
-    """Apply B_π until the change falls from `start` to `goal`. False if slower than `rate`.
+def follow(rows: Arrays, values: Floats, spare: Floats, centre: bool, limits: Arrays) -> bool:
+    """Apply B_π until the change falls from `start` to `goal`, at most about `most` times.
 
-    With `centre`, the change is measured about its middle, and the values are kept about 0.
+    False if the change falls slower than `rate`. With `centre`, it is measured about its middle,
+    and the values are kept about 0.
     """
+    start, goal, rate, most = limits
     first, targets, weights, rewards = rows
     allowed = 1.25 * start
-    while True:
+    for _ in range(most // 2):
         low, high = math.inf, -math.inf
         for s in range(len(rewards)):
             spare[s] = rewards[s] + _dot(first, targets, weights, s, values)
@@ -146,6 +145,7 @@ def follow(
         if not goal < change <= allowed:
             return change <= goal
         start = change
+    return True
 
 
 def _span(first: Table, i: Any) -> range:
@@ -157,6 +157,11 @@ def _dot(first: Table, targets: Table, weights: Floats, row: Any, values: Floats
     for i in _span(first, row):
         total += weights[i] * values[targets[i]]
     return total
+
+
+def _better(best: float, choice: int, q: float, pair: int) -> tuple[float, int]:
+    """The better of two pairs, or the earlier, with no branch for the processor to mispredict."""
+    return max(best, q), max(choice, _signed(q > best) * (_signed(pair) + 1) - 1)
 
 
 def _settle(model: Arrays, s: int, values: Floats) -> tuple[Any, Any]:
@@ -173,6 +178,5 @@ def _settle(model: Arrays, s: int, values: Floats) -> tuple[Any, Any]:
         q = reward[pair] + gamma * total
         if staying:
             q /= 1 - gamma * staying
-        if q > best:
-            best, choice = q, _signed(pair)
+        best, choice = _better(best, choice, q, pair)
     return (best if choice >= 0 else 0.0), choice

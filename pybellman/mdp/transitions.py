@@ -9,7 +9,7 @@ import numpy as np
 from pybellman.errors import InputError
 from pybellman.mdp.numbers import Flags, Floats, Ints, Numbers, Table
 
-_LARGEST_COPY = 2**21
+_LARGEST_COPY = 2**18
 
 CACHED = 2**16
 """About how many floats stay in a processor's cache."""

@@ -115,6 +115,16 @@ def test_dense_models(n, actions, stay):
     assert distance(found.values, solve(m, exact=True).values) <= found.error_bound <= 1e-6
 
 
+def test_direct_solvers_step_in_if_the_iterations_give_up(monkeypatch):
+    solving.precompile()
+    monkeypatch.setattr(fast._Run, "solve_regardless", lambda run: run.finished())
+    monkeypatch.setattr(fast, "solve_iteratively", lambda rows: None)
+    m = structured("chain", 210, 0.999)
+    found = solve(m)
+    assert found.method == "policy iteration"
+    assert distance(found.values, solve(m, exact=True).values) <= found.error_bound <= 1e-6
+
+
 def test_large_values_meet_a_tolerance_near_their_last_digit(path):
     m = table("a x b 1/3 1e5; a x a 2/3 0.1; b x a 0.9 -7; b x b 0.1 3e4", "0.9999")
     found = solve(m)
