@@ -78,6 +78,37 @@ class Case:
         margin = max(_CLEAR_GAP, 4 * self.tol / (1 - self.gamma))
         return bool(((q.max(axis=1, keepdims=True) - q < margin) & ~copies).any())
 
+    def parts(self) -> Iterator[Case]:
+        """The case without each state in turn, and without each action."""
+        states, actions = self.T.shape[:2]
+        for gone in range(states) if states > 1 else ():
+            keep = np.delete(np.arange(states), gone)
+            yield self._restricted(keep, np.arange(actions), self.T[:, :, gone])
+        for gone in range(actions) if actions > 1 else ():
+            keep = np.delete(np.arange(actions), gone)
+            yield self._restricted(np.arange(states), keep, np.zeros((states, actions)))
+
+    def _restricted(self, states: Table, actions: Table, lost: Floats) -> Case:
+        """A move to a state that is gone, which had probability `lost`, now stays put."""
+        pairs, cells = np.ix_(states, actions), np.ix_(states, actions, states)
+        T = (self.T + lost[:, :, None] * np.eye(len(self.T))[:, None, :])[cells]
+        mixed = self.mixed[pairs]
+        mixed[:, 0] += np.maximum(1 - mixed.sum(axis=1), 0).round(12)
+
+        def place(kept: Table, old: Any) -> Any:
+            return np.searchsorted(kept, old).clip(max=len(kept) - 1)
+
+        return Case(
+            *(T, self.R[cells], self.gamma, place(actions, self.pi[states]), mixed),
+            V=self.V[states],
+            Q=self.Q[pairs],
+            s=int(place(states, self.s)),
+            a=int(place(actions, self.a)),
+            s_next=int(place(states, self.s_next)),
+            alpha=self.alpha,
+            tol=self.tol,
+        )
+
     def to_json(self, with_value: bool) -> dict[str, Any]:
         """What `arguments.call` takes. The policy's value goes only to those entitled to it."""
         names = (*self.__match_args__, "r", *["value"] * with_value)

@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 
 from pybellman.grading.code.cases import Case, chains, hard_cases, small_cases
 from pybellman.grading.code.oracle import WrongError, judge, show
@@ -20,7 +19,8 @@ Run = Callable[[Case], Any]
 """Gives a function's result on a case, or raises `WrongError`."""
 
 _EXAMPLES = 40
-_SHRINKING_CALLS = 80
+_SHRINKING_CALLS = 60
+_LARGEST_REDRAWN = 6
 _SHOWN = ("pi", "mixed", "V", "value", "Q", "s", "a", "r", "s_next", "alpha", "tol")
 
 
@@ -90,11 +90,16 @@ def hunt(signature: Signature, run: Run, seed: int = 0, tol: float | None = None
         found.extend([failure] if failure else [])
         return bool(failure)
 
+    def best() -> Failure:
+        return min(reversed(found), key=lambda failure: failure.case.size)
+
+    def prune() -> None:
+        while any(map(fails, best().case.parts())):
+            pass
+
     with suppress(StuckError):
-        smallest(_no_larger_than(first.case), fails, seed, _SHRINKING_CALLS)
-    return min(reversed(found), key=lambda failure: failure.case.size)
-
-
-def _no_larger_than(case: Case) -> st.SearchStrategy[Case]:
-    states, actions = case.T.shape[:2]
-    return chains(longest=states) if states > 5 else small_cases(states, actions)
+        prune()
+        if max(size := best().case.T.shape[:2]) <= _LARGEST_REDRAWN:
+            smallest(small_cases(*size), fails, seed, _SHRINKING_CALLS)
+            prune()
+    return best()
