@@ -123,20 +123,16 @@ class _Race:
         if self.question.step or contexts[-1]:
             step = partial(engines.elementary_proof, claim, contexts[-1], lemmas())
             yield self._prove(step, 1, 0.7 if self.question.step else 0.4)
-        for effort, share, with_lemmas in ((0.25, 0.15, False), (1, 0.5, True), (5, 1, True)):
+        for effort, share, known in ((0.25, 0.15, tuple), (4, 0.75, lemmas)):
             for position, facts in enumerate(contexts):
                 if not self.proof:
-                    job = partial(engines.proof, claim, facts, lemmas() if with_lemmas else ())
+                    job = partial(engines.proof, claim, facts, known())
                     yield self._prove(job, effort, share / (len(contexts) - position))
-            if self.maybe_vacuous and effort <= 1:
-                job = partial(engines.contradiction, claim, lemmas() if with_lemmas else ())
-                yield self._prove(job, effort, share / 2)
-            if effort == 1 and not self.proof:
-                seconds = self.left / 3
-                self.jobs.start(
-                    "z3", partial(engines.small_sizes, claim, self.seed, seconds), seconds
-                )
-                yield True
+            if self.maybe_vacuous:
+                job = partial(engines.contradiction, claim, known())
+                yield self._prove(job, min(effort, 1), share / 2)
+        if not self.proof:
+            yield self._prove(partial(engines.small_sizes, claim, self.seed), 1, 1)
 
     def _prove(
         self, job: Callable[[Budget], Iterator[Message]], effort: float, share: float

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeAlias
 
 from pybellman.checking import verdict
 from pybellman.checking.verdict import Judgement
 from pybellman.claims.claim import Claim
-from pybellman.claims.terms import Term
+from pybellman.claims.conditions import defined
+from pybellman.claims.terms import TRUE, Term, op
 from pybellman.smt import Budget, search_exact
 
 _SLICES = (0.01, 0.03, 0.06)
@@ -50,15 +51,19 @@ def search(claim: Claim, seed: int) -> Iterator[Message]:
     yield verdict.by_model(claim, found.instance, "search")
 
 
-def small_sizes(claim: Claim, seed: int, seconds: float) -> Iterator[Message]:
+def small_sizes(claim: Claim, seed: int, budget: Budget) -> Iterator[Message]:
     """Ask z3 for a counterexample at each small size, gently first so that none hides another."""
     from pybellman.search.shrink import shrink
     from pybellman.search.suspects import finding
 
+    whole = op("implies", op("and", *claim.hypotheses), claim.conclusion)
+    has_values = replace(claim, hypotheses=(), conclusion=defined(whole))
     left = list(_SIZES[:1] if claim.example else _SIZES)
     for effort in _SIZE_EFFORTS:
         for size in list(left):
-            result = search_exact(claim, *size, Budget(seconds, effort))
+            result = search_exact(claim, *size, replace(budget, effort=effort))
+            if result.status == "unsat" and has_values.conclusion is not TRUE:
+                result = search_exact(has_values, *size, replace(budget, effort=effort))
             if result.status == "unsat":
                 left.remove(size)
                 yield Cleared(*size)

@@ -77,7 +77,6 @@ def parse_claim(text: str, known: Mapping[str, Claim] | None = None) -> Claim:
 
 
 def top_level(source: Source) -> Iterator[tuple[ast.FunctionDef, Source] | Rejected]:
-    """Each function with the text that it is in, and each mistake outside them."""
     """Each function of a text, and each mistake outside or in the syntax of one."""
     for part, module in source.parts():
         if isinstance(module, InputError):
@@ -86,14 +85,22 @@ def top_level(source: Source) -> Iterator[tuple[ast.FunctionDef, Source] | Rejec
         for node in module.body:
             if isinstance(node, ast.FunctionDef):
                 yield node, part
-            elif not is_ignored(node):
+            elif not is_ignored(node) and not _runs_the_checker(node):
                 hint = "put it inside a claim: `def name(V: Value): …`"
                 error = InputError("only claims may stand here", part.locate(node), hint)
                 yield Rejected(None, error)
 
 
+def _runs_the_checker(node: ast.stmt) -> bool:
+    """Whether this is a script's or a notebook's own call of `check`, which says nothing."""
+    parts = list(ast.walk(node))
+    if any(isinstance(part, ast.FunctionDef | ast.Assert) for part in parts):
+        return False
+    called = (part.func for part in parts if isinstance(part, ast.Call))
+    return any(getattr(x, "attr", getattr(x, "id", None)) == "check" for x in called)
+
+
 def is_ignored(node: ast.stmt) -> bool:
-    """Whether a statement is an import, a docstring or a placeholder."""
     """Whether a statement says nothing: an import, a docstring, `pass` or `...`."""
     match node:
         case ast.Import() | ast.ImportFrom() | ast.Pass():
@@ -129,6 +136,7 @@ class _Function:
     def __init__(self, node: ast.FunctionDef, scope: Scope, citable: _Citable) -> None:
         self.node = node
         self.citable = citable
+        self.steps = 0
         self.params, self.scope = _parameters(node, scope)
 
     def claim(self) -> Claim:
@@ -181,7 +189,11 @@ class _Function:
                 if isinstance(node, ast.Assign | ast.AnnAssign):
                     scope = assign(node, scope, outer)
                 elif not is_ignored(node):
-                    found.append(self._statement(node, scope))
+                    found.append(last := self._statement(node, scope))
+                    self.steps += len(last.links) if isinstance(last, Assert) else 1
+                    if self.steps > limits.STEPS:
+                        cause = f"a proof may have up to {limits.STEPS} steps"
+                        raise MismatchError(cause, "make a part of it a claim of its own")
         return tuple(found)
 
     def _statement(self, node: ast.stmt, scope: Scope) -> Statement:
@@ -288,7 +300,6 @@ def _parameters(node: ast.FunctionDef, scope: Scope) -> tuple[tuple[Var, ...], S
 
 
 def assign(node: ast.Assign | ast.AnnAssign, scope: Scope, outer: Iterable[str]) -> Scope:
-    """The scope after `name = …`, which may not redefine a name from an `outer` block."""
     """The scope after a definition, which may not redefine an `outer` name."""
     match node:
         case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
