@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from pybellman.api import check as check
     from pybellman.checking.verdict import Verdict as Verdict
     from pybellman.errors import InputError as InputError
+    from pybellman.lean.certificate.certifying import Certificate as Certificate
+    from pybellman.lean.certificate.certifying import certify as certify
     from pybellman.mdp.algorithms import evaluate_policy as evaluate_policy
     from pybellman.mdp.algorithms import greedy_policy as greedy_policy
     from pybellman.mdp.algorithms import iterative_policy_evaluation as iterative_policy_evaluation
@@ -38,6 +40,8 @@ _HOMES = {
     "check": "pybellman.api",
     "Verdict": "pybellman.checking.verdict",
     "InputError": "pybellman.errors",
+    "Certificate": "pybellman.lean.certificate.certifying",
+    "certify": "pybellman.lean.certificate.certifying",
     "evaluate_policy": "pybellman.mdp.algorithms",
     "greedy_policy": "pybellman.mdp.algorithms",
     "iterative_policy_evaluation": "pybellman.mdp.algorithms",

@@ -12,6 +12,7 @@ from itertools import count
 import numpy as np
 
 from pybellman.mdp.bounds import Bound, Estimate, Progress
+from pybellman.mdp.compiled import suited
 from pybellman.mdp.numbers import Floats, Table
 from pybellman.mdp.system import System, norm
 from pybellman.mdp.transitions import CACHED, Matrix
@@ -74,19 +75,28 @@ class _Lookahead:
 
 def _evaluate(rows: Floats, reward: Floats, gamma: float, goal: float) -> Floats:
     """A policy's values up to a constant: by sweeps, unless LAPACK would be quicker."""
-    change = reward = reward - reward[0]
-    values, size, budget = reward.copy(), math.inf, len(rows) // 6 if len(rows) > 64 else 0
+    reward = reward - reward[0]
+    values = reward.copy()
+    kernel = suited(add_sweeps, 100) if len(rows) <= 256 else add_sweeps
+    if kernel(rows, values, gamma, goal, max(16, len(rows) // 6)):
+        return np.asarray(values)
+    equations = rows * -gamma
+    equations.flat[:: len(rows) + 1] += 1
+    return np.asarray(np.linalg.solve(equations, reward))
+
+
+def add_sweeps(rows: Floats, values: Floats, gamma: float, goal: float, budget: int) -> bool:
+    """The kernel: sum the series in γ P until a term is below `goal`, if `budget` terms will do."""
+    change, size = values, math.inf
     for sweeps in range(3, budget, 3):
         for _ in range(3):
             change = rows.dot(change)
             change -= change[0]
             change *= gamma
             values += change
-        before, size = size, float(np.abs(change).max())
+        before, size = size, np.abs(change).max()
         if size <= goal:
-            return np.asarray(values)
-        if size * min(1, size / before) ** ((budget - sweeps) / 3) > goal:
+            return True
+        if size * min(1.0, size / before) ** ((budget - sweeps) / 3) > goal:
             break
-    equations = rows * -gamma
-    equations.flat[:: len(rows) + 1] += 1
-    return np.asarray(np.linalg.solve(equations, reward))
+    return False

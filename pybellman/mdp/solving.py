@@ -124,3 +124,4 @@ def precompile() -> None:
     approximate_quickly(System.of(ring), 1e-6)
     Graph(System.of(ring)).distances(np.ones(64, dtype=bool))
     q_learning(ring, 1)
+    solve(MDP.from_arrays(np.full((64, 1, 64), 1 / 64), np.eye(64, 1), 0.9))

@@ -143,7 +143,7 @@ def follow(rows: Arrays, values: Floats, spare: Floats, centre: bool, limits: Ar
         change = (high - low) / 2 if centre else max(high, -low)
         allowed = rate * rate * min(allowed, 4 * start)
         if not goal < change <= allowed:
-            return change <= goal
+            return bool(change <= goal)
         start = change
     return True
 
