@@ -138,6 +138,15 @@ theorem one_le_sum [Nonempty α] (f : α → K) (h : ∀ a, f a = 1) : 1 ≤ ∑
   rw [← h b]
   exact Bellman.single_le_sum (fun a => h a ▸ zero_le_one) b
 
+theorem eq_of_sum_one_lt_two (a b : α) (h : ∑ _ : α, (1 : K) < 2) : a = b := by
+  classical
+  refine Classical.byContradiction fun hab => not_le.mpr h ?_
+  calc (2 : K)
+    _ = ∑ c, ((if c = a then 1 else 0) + if c = b then 1 else 0) := by
+      rw [sum_add_distrib, sum_ite_eq', sum_ite_eq']
+      grind
+    _ ≤ ∑ _ : α, 1 := sum_le_sum fun c => by grind
+
 /-- A function that is positive wherever there is weight has a positive sum. -/
 theorem sum_pos (p : Prop) (w f : α → K) (h : ∀ a, p → 0 ≤ f a ∧ (0 < w a → 0 < f a)) (hp : p) :
     0 ≤ ∑ a, f a ∧ (0 < ∑ a, w a → 0 < ∑ a, f a) := by

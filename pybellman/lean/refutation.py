@@ -44,7 +44,8 @@ def refutation(claim: Claim, instance: Instance, evaluate: Evaluate, name: str) 
     )
     for var, table in tables.items():
         value = f"({_literal(evaluate(table, instance))} : {scope.type(var.type)})"
-        lines += fill(f"refine Replay.with_value {value} {_DECIDE} ?_".split(" "), "    ", "      ")
+        words = ["refine", "Replay.with_value", *value.split(" "), _DECIDE, "?_"]
+        lines += fill(words, "    ", "      ")
     lines.append(f"    exact Checkable.sound {_DECIDE}")
     wrong, scope = scope.label("wrong")
     parts = ", ".join([*statement.facts, wrong])

@@ -44,7 +44,7 @@ _NEED_VALIDITY = ("qvalue", "occupancy")
 def proof(claim: Claim, derivation: Derivation, name: str, lemmas: Mapping[str, str]) -> str:
     """The claim's theorem, called `name`, with its proof. `lemmas` names the cited theorems."""
     statement = state(claim)
-    given = {prop: label for label, prop in statement.facts.items()}
+    given: dict[object, str] = {prop: label for label, prop in statement.facts.items()}
     lines = _Context(statement.scope, given, lemmas).derive(derivation)
     return "\n".join([f"{theorem(claim, name)} := by", *_indented(lines)])
 

@@ -51,10 +51,17 @@ def linearise(
     plans = [[basic] * _MOST_ROUNDS] if len(cover) <= 1 + len(inverses) else []
     if own:
         plans.append([basic + own] * 3)
+        plans.append([[("gt", P.ONE), *dict.fromkeys(own)], basic, basic, basic])
     plans.append([[x for x in comparisons if x[0] != "eq"], basic, basic])
-    for plan in plans:
+    starts = [comparisons] * len(plans)
+    # An equation can be multiplied by a factor of any sign, and one case of |x| = ±x always holds.
+    multiplied = (x for poly in polys for mono, _ in poly if len(mono) > 1 for x in mono)
+    factors: list[Comparison] = [("ge", P.single(x)) for x in dict.fromkeys(multiplied)]
+    plans.append([factors, factors])
+    starts.append(list(dict.fromkeys(("eq", poly) for _, poly in comparisons)))
+    for start, plan in zip(starts, plans, strict=True):
         search = _Search(algebra, clock, inverses)
-        found, latest = search.check(core), basic + comparisons
+        found, latest = search.check(core), basic + start
         for factors in plan:
             if found is not None or len(factors) * len(latest) > most:
                 break

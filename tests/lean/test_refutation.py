@@ -8,6 +8,7 @@ import pytest
 
 from pybellman.claims import parse_claims, read_claims
 from pybellman.claims.instance import Instance
+from pybellman.lean import replay
 from pybellman.lean.replay import Open, Refuted, confirm, lean_file
 from pybellman.search.engine import Search
 from pybellman.search.exact import evaluate
@@ -46,7 +47,7 @@ def at_some_step(V: Value):
 """)
 
 (EXAMPLE,) = parse_claims("def on_an_example():\n    example(two_loops)\n    assert Vstar[0] > 2")
-TRUE, EXCLUDED, SQUARED = parse_claims("""
+TRUE, EXCLUDED, HIGH = parse_claims("""
 def contraction(V: Value):
     assert norm(B(V) - Vstar) <= gamma * norm(V - Vstar)
 
@@ -54,7 +55,7 @@ def excluded(V: Value):
     assume(V >= 0)
     assert V >= 5
 
-def anything(pi: Policy):
+def high(pi: Policy):
     assert value(pi) > 100
 """)
 
@@ -71,8 +72,8 @@ def outcomes():
     items["example"] = Refuted(EXAMPLE, Instance(HALF, model.T, model.R, {}))
     items["claim holds"] = Refuted(TRUE, SWAP)
     items["hypothesis fails"] = Refuted(EXCLUDED, SWAP)
-    items["no policy"] = Refuted(SQUARED, replace(SWAP, args={"pi": ((HALF, ZERO), (ONE, ZERO))}))
-    items["no kernel"] = Refuted(SQUARED, replace(SWAP, T=(SWAP.T[0], ((HALF, ZERO),) * 2)))
+    items["no policy"] = Refuted(HIGH, replace(SWAP, args={"pi": ((HALF, ZERO), (ONE, ZERO))}))
+    items["no kernel"] = Refuted(HIGH, replace(SWAP, T=(SWAP.T[0], ((HALF, ZERO),) * 2)))
     items["open"] = Open(TRUE)
     return dict(zip(items, confirm(list(items.values()), evaluate, timeout=None), strict=True))
 
@@ -102,3 +103,18 @@ def test_a_wrong_value_function_is_not_believed():
     (outcome,) = confirm([Refuted(claim, SWAP)], optimistic, timeout=None)
     assert min(evaluate(claim.conclusion.args[0], SWAP)) >= 0
     assert not outcome.passed
+
+
+def test_a_theorem_that_stalls_lean_spoils_no_other(monkeypatch):
+    """The whole file is made to time out, and so is the second theorem by itself."""
+    real = replay.audit_pieces
+
+    def stalling(pieces, workspace, timeout):
+        return real(pieces, workspace, 0.01 if "claim_stalls_is_false" in pieces else None)
+
+    monkeypatch.setattr(replay, "audit_pieces", stalling)
+    items = [Refuted(HIGH, SWAP), Refuted(replace(HIGH, name="stalls"), SWAP)]
+    first, second = confirm(items, evaluate)
+    assert first.passed
+    assert not second.passed
+    assert "ran out of time" in second.detail

@@ -3,8 +3,10 @@ import Tools.Normal.Poly
 /-!
 # Linear arithmetic
 
-Fourier-Motzkin elimination, in which each monomial is one unknown. A contradiction comes with the
-multiples of the given comparisons that add up to it.
+Given polynomials `pᵢ` that are each `≥ 0`, `> 0` or `= 0`, find multiples of them that add up to an
+absurd constant. Each monomial counts as one unknown. Gaussian elimination removes the monomials and
+leaves identities between the `pᵢ`. The simplex method, with Bland's rule, then looks for values of
+the `pᵢ` that meet those and have the right signs.
 -/
 
 namespace Tools.Normal
@@ -13,64 +15,53 @@ inductive Relation where
   | nonneg | pos | zero
   deriving BEq, Inhabited
 
-/-- A polynomial compared with zero, and the multiples of the given rows that add up to it. The
-row numbered `i` is the atom `i` of `origin`. -/
+/-- The identity `origin = poly`, where the atom `i` of `origin` stands for `pᵢ`. It is solved for
+the one numbered `basic`, which has the coefficient 1 here and occurs in no other row. -/
 structure Row where
-  poly : Poly
-  relation : Relation
+  basic : Nat
   origin : Poly
-  deriving Inhabited
+  poly : Poly
 
-namespace Row
+def Row.scale (row : Row) (c : Rat) : Row :=
+  { row with origin := row.origin.scale c, poly := row.poly.scale c }
 
-def coefficient (row : Row) (m : Monomial) : Rat := (row.poly.lookup m).getD 0
+def Row.subtract (row other : Row) : Option Rat → Row
+  | none => row
+  | some c =>
+    let opposite := other.scale (-c)
+    { row with origin := row.origin.add opposite.origin, poly := row.poly.add opposite.poly }
 
-def isAbsurd (row : Row) : Bool :=
-  row.poly.const?.any fun (c : Rat) => match row.relation with
-    | .nonneg => c < 0
-    | .pos => c ≤ 0
-    | .zero => c != 0
+/-- The identities that are free of monomials. Each row is used up to remove one from the rest. -/
+partial def eliminate : List Row → List Row
+  | [] => []
+  | row :: rest =>
+    match row.poly.getLast? with
+    | none | some ([], _) => row :: eliminate rest
+    | some (m, c) =>
+      let pivot := row.scale c⁻¹
+      eliminate (rest.map fun other => other.subtract pivot (other.poly.lookup m))
 
-/-- The row plus the multiple of `other` that cancels `m`. -/
-def cancel (row other : Row) (m : Monomial) : Row :=
-  let times := -row.coefficient m / other.coefficient m
-  if times == 0 then row else
-    { poly := row.poly.add (other.poly.scale times)
-      relation := if other.relation == .pos then .pos else row.relation
-      origin := row.origin.add (other.origin.scale times) }
+variable (relation : Nat → Relation)
 
-end Row
+/-- Whether the basic polynomial has a wrong sign when the others are as small as they may be. -/
+def Row.isViolated (row : Row) : Bool :=
+  let c := row.poly.constantTerm
+  if relation row.basic == .zero then c != 0
+  else if c != 0 then c < 0
+  else ((row.origin.filter (relation ·.1.head! == .pos)).map (·.2)).sum > 0
 
-/-- Past this many rows, elimination gives up. -/
-def mostRows : Nat := 400
+partial def simplex (rows : List Row) : Option Row := do
+  let first :: rest := rows.filter (·.isViolated relation) | none
+  let row := rest.foldl (fun least row => if row.basic < least.basic then row else least) first
+  let some (m, c) := row.origin.find? fun (m, c) => c < 0 && relation m.head! != .zero | return row
+  let pivot := { row.scale c⁻¹ with basic := m.head! }
+  let others := rows.filter (·.basic != row.basic)
+  simplex (pivot :: others.map fun other => other.subtract pivot (other.origin.lookup m))
 
-/-- The unknown whose elimination adds the fewest rows. -/
-def cheapest? (rows : List Row) : Option Monomial := Id.run do
-  let mut counts : List (Monomial × Int × Int) := []
-  for row in rows do
-    for (m, c) in row.poly do
-      if m.isEmpty then continue
-      let (above, below) := (counts.lookup m).getD (0, 0)
-      let count := if c > 0 then (above + 1, below) else (above, below + 1)
-      counts := (m, count) :: counts.filter (·.1 != m)
-  let cost (entry : Monomial × Int × Int) := entry.2.1 * entry.2.2 - entry.2.1 - entry.2.2
-  let first :: rest := counts | return none
-  let cheaper best entry := if cost entry < cost best then entry else best
-  return some (rest.foldl cheaper first).1
-
-/-- An absurd consequence of the rows, if elimination finds one. After `done` eliminations, a row
-that comes from more than `done + 1` given ones is redundant (Chernikov's rule). -/
-partial def contradiction? (rows : List Row) (done := 0) : Option Row := do
-  if let some row := rows.find? (·.isAbsurd) then return row
-  let rows := rows.filter (·.poly.const?.isNone)
-  if let some equation := rows.find? (·.relation == .zero) then
-    let m := equation.poly.getLast!.1
-    return ← contradiction? (rows.map (·.cancel equation m)) (done + 1)
-  guard (rows.length ≤ mostRows)
-  let m ← cheapest? rows
-  let (free, rest) := rows.partition (·.coefficient m == 0)
-  let (above, below) := rest.partition (·.coefficient m > 0)
-  let sums := above.flatMap fun row => below.map (row.cancel · m)
-  contradiction? (free ++ sums.filter (·.origin.length ≤ done + 2)) (done + 1)
+/-- An identity that contradicts the signs of the polynomials, if there is one. -/
+def contradiction? (polys : List Poly) : Option Row :=
+  let rows := polys.mapIdx fun i p => Row.mk i (.atom i) p
+  let (equations, others) := rows.partition (relation ·.basic == .zero)
+  simplex relation (eliminate (equations ++ others.mergeSort (·.poly.length ≤ ·.poly.length)))
 
 end Tools.Normal

@@ -88,8 +88,8 @@ def Branch.comparisons (branch : Branch) : M (Array Comparison) := do
 
 /-- A proof of `False` by adding up multiples of the comparisons. -/
 def linear? (comparisons : Array Comparison) : M (Option Expr) := do
-  let rows := comparisons.toList.mapIdx fun i c => ⟨c.poly, c.relation, .atom i⟩
-  let some row := contradiction? rows | return none
+  let polys := comparisons.toList.map (·.poly)
+  let some row := contradiction? (comparisons[·]!.relation) polys | return none
   let sign : Int := if row.poly.constantTerm > 0 then -1 else 1
   let scale : Rat := sign * row.origin.foldl (fun common (_, c) => common.lcm c.den) (1 : Nat)
   let first :: rest ← row.origin.mapM fun (m, c) => comparisons[m.head!]!.scale (c * scale)
