@@ -92,12 +92,12 @@ def best(job: Job, limit: float = 0) -> tuple[float, Any]:
     result = job()
     first = clock() - start
     signal.setitimer(timer, 0)
-    times = [first] if first > 0.1 else []  # a running timer makes the CPU clock coarse
+    times = [first] if first > 0.1 else []  # a timer makes the CPU clock coarse for a while
     while sum(times) < 0.1 or (len(times) < 3 and sum(times) < 1):
         start = clock()
         job()
         times.append(clock() - start)
-    return min(times), result
+    return min(filter(None, times)), result
 
 
 def peer(prepare: Callable[[], Job], values: Any, limit: float) -> tuple[float, str]:
