@@ -30,6 +30,7 @@ from pybellman.claims.terms import (
     Var,
     conjunction,
     conjuncts,
+    implies,
     op,
     real,
 )
@@ -138,7 +139,7 @@ class _Mender:
     effort: float
 
     def mend(self, batch: Batch, moves: Sequence[Move]) -> Batch:
-        todo = np.flatnonzero(batch[self.hypothesis] < 0)
+        todo = np.flatnonzero(_excludes(self.hypothesis, batch))
         changes = {}
         watch = Stopwatch()
         for move in moves:
@@ -169,8 +170,13 @@ class _Mender:
             good &= after[self.hypothesis] > 0
         for other in self.keep:
             if good.any() and var in free_vars(other):
-                good &= (after[other] > 0) | (before[other] < 0)
+                good &= ~_excludes(other, after) | _excludes(other, before)
         return good
+
+
+def _excludes(hypothesis: Term, batch: Batch) -> Mask:
+    """Where a hypothesis is false. Where it is undefined, the model is worth keeping as it is."""
+    return np.asarray(batch[implies(defined(hypothesis), hypothesis)] < 0)
 
 
 @lru_cache(256)
@@ -195,7 +201,7 @@ def _moves(claim: Claim, hypothesis: Term, earlier: Sequence[Term]) -> Iterator[
     for var in movable:
         if var.type.sort not in (Sort.REAL, Sort.NAT) or _counts_steps(var, hypothesis):
             continue
-        related = [h for h in earlier if var in free_vars(h)]
+        related = [h for h in earlier if var in free_vars(h) and var not in free_vars(defined(h))]
         rows = tuple(row for h in [hypothesis, *related] for row in residuals(h))
         targets = anchors(var, claim, hypothesis)[:_MAX_ANCHORS] if var.type.axes else []
         if var.type.axes and not var.type.stochastic:

@@ -11,7 +11,7 @@ import numpy as np
 from pybellman.claims.claim import Claim
 from pybellman.claims.conditions import defined
 from pybellman.claims.instance import Instance
-from pybellman.claims.terms import Term, conjunction
+from pybellman.claims.terms import Term, conjunction, implies
 from pybellman.claims.types import NAT
 from pybellman.search.arithmetic import LEANING, TIE, Array
 from pybellman.search.batch import Batch
@@ -32,9 +32,11 @@ class Finding:
 
 @dataclass(frozen=True)
 class Parts:
-    """A claim as three statements."""
+    """A claim as a few statements."""
 
     premise: Term
+    admitted: Term
+    """Each hypothesis holds or is undefined."""
     defined: Term
     conclusion: Term
 
@@ -53,7 +55,8 @@ class Parts:
 def parts(claim: Claim) -> Parts:
     """The hypotheses, what it takes for everything to be defined, and the conclusion."""
     conditions = conjunction(*map(defined, (*claim.hypotheses, claim.conclusion)))
-    return Parts(conjunction(*claim.hypotheses), conditions, claim.conclusion)
+    admitted = conjunction(*(implies(defined(h), h) for h in claim.hypotheses))
+    return Parts(conjunction(*claim.hypotheses), admitted, conditions, claim.conclusion)
 
 
 def finding(claim: Claim, instance: Instance) -> Finding | None:
@@ -84,7 +87,7 @@ def suspects(claim: Claim, batch: Batch, rng: np.random.Generator, ties: int) ->
         return [int(position) for pair in pairs for position in pair][:count]
 
     found = [
-        *some(met & undefined, 1 + min(ties, 1)),
+        *some(undefined & (batch[statement.admitted] > 0), 1 + min(ties, 1)),
         *some(np.isnan(truth), min(ties, 1)),
         *some(truth < -TIE, 2 + min(ties, 2)),
         *some((truth < 0) & (truth >= -TIE), ties),

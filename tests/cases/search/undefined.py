@@ -23,3 +23,19 @@ def undefined_nat(n: Nat, m: Nat):
 
 def undefined_far(n: Nat):
     assert abs(1 / (n * 1.0 - 137)) <= 1
+
+
+def undefined_hypothesis(x: Real):
+    assume(1 / x > 0)
+    assert x > 0
+
+
+def undefined_hypothesis_off_the_grid(x: Real, V: Value):
+    assume(V > 0)
+    assume(norm(V) / (7 * x - 3.3) > 0)
+    assert x > 0
+
+
+def undefined_ratio_assumed(V: Value, W: Value):
+    assume(norm(B(V) - B(W)) / norm(V - W) >= 0.5)
+    assert gamma >= 0.5
