@@ -3,7 +3,8 @@
 Usage: python benchmarks/z3_encodings.py [ID ...] [--cap SECONDS]
 
 The size-free column is a proof for all sizes, with no lemmas. Each other column is the direct
-encoding at one number of states × actions. Times are CPU seconds, translation included.
+encoding at one number of states × actions. Times are CPU seconds, translation included. `none`
+means no answer within the cap, and then the larger sizes are not run.
 """
 
 from __future__ import annotations
@@ -54,7 +55,11 @@ def main() -> None:
         if claim is None or claim.example:
             continue
         cells = [timed(partial(size_free, claim), REPEATS)]
-        cells += (timed(partial(direct, claim, size, options.cap), 1) for size in SIZES)
+        for size in SIZES:
+            stalled = len(cells) > 1 and cells[-1] in ("none", "not run")
+            cells.append(
+                "not run" if stalled else timed(partial(direct, claim, size, options.cap), 1)
+            )
         print(f"| {result.id} {result.name} | {' | '.join(cells)} |", flush=True)
 
 

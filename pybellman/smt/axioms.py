@@ -51,6 +51,13 @@ def signs(algebra: Algebra, atom: Atom) -> Iterator[Fact]:
         yield _fact("one_le_card", atom, "ge", P.sub(whole, P.ONE))
 
 
+def distinct(algebra: Algebra, size: Atom) -> Fact:
+    """If there are fewer than two states, or actions, any two are equal."""
+    x, y = (algebra.variable(size.symbol.bound[0].sort) for _ in range(2))
+    few = algebra.positive(P.sub(P.constant(2), P.single(size)))
+    return _fact("card_lt_two", size, "holds", algebra.same(x, y), few)
+
+
 def attained(algebra: Algebra, atom: Atom) -> Fact:
     """A ground maximum is its body at some point."""
     witness = algebra.leaf(atom.symbol.bound[0].sort)
@@ -152,8 +159,12 @@ def integer_gap(algebra: Algebra, poly: Poly) -> Iterator[Fact]:
 
 
 def congruence(algebra: Algebra, equation: Atom, atom: Atom) -> Iterator[Fact]:
-    """If two points are equal, one can be put for the other in an atom."""
-    for old, new in (equation.args[::-1], equation.args):
+    """If two points are equal, one can be put for the other in an atom.
+
+    The older is put for the newer. A policy's action is worth having in either place.
+    """
+    chosen = any(point.function is not None for point in equation.args)
+    for old, new in (equation.args[::-1], equation.args)[: 1 + chosen]:
         if old in atom.parts and old not in new.parts:
             gap = P.sub(algebra.substitute(P.single(atom), {old: new}), P.single(atom))
             yield _fact("congruence", (equation, atom, old, new), "eq", gap, P.single(equation))

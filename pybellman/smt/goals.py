@@ -16,8 +16,9 @@ from pybellman.claims.rewrite import (
     subterms,
     transform,
 )
-from pybellman.claims.terms import Binder, Index, Num, Op, Tendsto, Term, Var
+from pybellman.claims.terms import Binder, Call, Index, Iterate, Num, Op, Tendsto, Term, Var
 from pybellman.claims.types import BOOL, NAT, REAL
+from pybellman.claims.vocabulary import unfold
 from pybellman.smt.translate import is_index
 
 _MOST_CASES = 4
@@ -121,6 +122,31 @@ def alternatives(goal: Goal) -> Iterator[Reduction]:
     for var in free_vars(goal.conclusion):
         if var.type == NAT and var not in goal.settled:
             yield _induction(goal, var)
+    yield from _generalisation(goal)
+
+
+def _generalisation(goal: Goal) -> Iterator[Reduction]:
+    """A claim about many steps may be easier for any number of them."""
+    counts = [_count(term) for term in subterms(goal.conclusion)]
+    least = min((x.value for x in counts if isinstance(x, Num) and x.value > 2), default=None)
+    if least is None:
+        return
+    names = [x for x in subterms(goal.conclusion, *goal.hypotheses) if isinstance(x, Var)]
+    var = fresh(NAT, names, "n")
+
+    def general(term: Term) -> Term:
+        if isinstance(term, Num) and term.type == NAT and term.value >= least:
+            return t.op("add", var, t.nat(int(term.value - least))) if term.value > least else var
+        return term
+
+    wider = transform(goal.conclusion, general)
+    terms = Binder("table", (var,), wider), t.nat(int(least))
+    yield Reduction("generalise", (goal.then(Binder("all", (var,), wider)),), terms)
+
+
+def _count(term: Term) -> Term | None:
+    iterate = unfold(term) if isinstance(term, Call) else term
+    return iterate.count if isinstance(iterate, Iterate) else None
 
 
 def _induction(goal: Goal, var: Var) -> Reduction:

@@ -7,13 +7,14 @@ at the point where it is attained the rest of the argument needs no sums.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 from typing import TypeAlias
 
 from pybellman.claims.types import Sort
 from pybellman.smt import poly as P
 from pybellman.smt.agenda import Cost
 from pybellman.smt.algebra import Algebra
-from pybellman.smt.poly import Atom, Point, Poly
+from pybellman.smt.poly import Atom, Point, Poly, Symbol
 
 Guess: TypeAlias = tuple[float, Poly]
 """A cost, and a function to maximise over all its variables."""
@@ -64,6 +65,13 @@ class Guesses:
                 yield from self._guess(Cost.PAIR_GUESS, P.sub(other, function))
             self._fixed.append(function)
 
+    def averages(self, weight: Symbol, start: tuple[Point, ...]) -> Iterator[Poly]:
+        """For a row of weights that is a fixed point: its total, and its means of the others."""
+        state = self._algebra.standard("guess", Sort.STATE, 0)
+        row = P.single(self._algebra.atom(weight, (*start, state)))
+        for function in (P.ONE, *self._fixed):
+            yield self._algebra.total((state,), P.mul(row, function))
+
     def comparisons(self, atom: Atom, sign: int) -> Iterator[Guess]:
         """For a sum that is to be bounded: its function alone, and against those of like sums."""
         weight, function = self._split(atom)
@@ -95,9 +103,22 @@ class Guesses:
                     yield from self._guess(Cost.PAIR_GUESS, _primitive(function))
                 if function not in met:
                     for other in met:
-                        if 2 < len(both := P.add(function, other)) < len(function) + len(other) - 1:
+                        for both in _cancelling(function, other):
                             yield from self._guess(Cost.PAIR_GUESS, _primitive(both))
                     met.append(function)
+
+
+def _cancelling(first: Poly, second: Poly) -> Iterator[Poly]:
+    """Sums of the two functions, or of multiples, in which a term of each is gone."""
+    if 2 < len(both := P.add(first, second)) < len(first) + len(second) - 1:
+        yield both
+    for (mono, c), (other, d) in product(first, second):
+        general = [tuple(atom for atom in x if atom.free) for x in (mono, other)]
+        if c * d < 0 and general[0] == general[1] and (mono, c) != (other, -d):
+            times = [P.single(*(atom for atom in x if not atom.free)) for x in (other, mono)]
+            yield P.add(
+                P.scale(P.mul(times[0], first), abs(d)), P.scale(P.mul(times[1], second), abs(c))
+            )
 
 
 def _primitive(poly: Poly) -> Poly:

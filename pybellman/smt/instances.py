@@ -149,7 +149,10 @@ class Instances:
         for variable in fact.variables:
             if variable.sort is point.sort:
                 met = self._points[point]
-                when = stamp.joint(met).plus(met.cost + Cost.BLIND)
+                unmatchable = all(x.symbol.kind == "same" for x in P.atoms(fact.poly))
+                when = stamp.joint(met).plus(
+                    Cost.INSTANCE if unmatchable else met.cost + Cost.BLIND
+                )
                 match = Match({variable: point}, (), ())
                 self._agenda.at(when, self._apply, fact, match, EITHER, None)
 

@@ -28,7 +28,6 @@ from pybellman.claims.terms import Binder, Call, Fix, Index, Iterate, Model, Ten
 from pybellman.claims.vocabulary import unfold
 from pybellman.smt.translate import is_index
 
-_MOST_INSTANCES = 16
 _MOST_EACH = 3
 _MOST_MATCHES = 60
 _MOST_DOUBT = 4.5
@@ -59,18 +58,20 @@ def instantiate(claim: Claim, values: dict[Var, Term]) -> LemmaUse:
 
 def relevant(
     lemmas: Sequence[Claim], hypotheses: Sequence[Term], conclusion: Term
-) -> list[tuple[float, LemmaUse]]:
-    """The instances that are most likely to help, best first, each with how unlikely that is."""
+) -> Iterator[tuple[float, LemmaUse]]:
+    """The instances that may help, best first, each with how unlikely that is."""
+    if not lemmas:
+        return
     goal = _Goal(hypotheses, conclusion)
-    ranked: list[tuple[float, int, Claim, dict[Var, Term]]] = []
-    for claim in lemmas:
-        if claim.example is None:
-            ranked += ((x, len(ranked), claim, values) for x, values in goal.instances(claim))
-    uses: dict[Term, tuple[float, LemmaUse]] = {}
-    for doubt, _, claim, values in sorted(ranked, key=lambda x: x[:2])[:_MOST_INSTANCES]:
-        use = instantiate(claim, values)
-        uses.setdefault(use.statement, (doubt, use))
-    return list(uses.values())
+    general = (claim for claim in lemmas if claim.example is None)
+    ranked = [
+        (doubt, claim, values) for claim in general for doubt, values in goal.instances(claim)
+    ]
+    seen: set[Term] = set()
+    for doubt, claim, values in sorted(ranked, key=lambda x: x[0]):
+        if (use := instantiate(claim, values)).statement not in seen:
+            seen.add(use.statement)
+            yield doubt, use
 
 
 class _Goal:

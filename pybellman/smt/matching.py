@@ -31,6 +31,18 @@ class Shape:
         self.constants = frozenset(x for atom in product for x in atom.parts if _is_fixed(x))
         self.depth = max((atom.symbol.depth for atom in product), default=0)
 
+    @cached_property
+    def chained(self) -> Monomial:
+        """The factors, each sharing what it can with those before, so that a mismatch shows soon."""
+        rest, chain, seen = list(self.factors), [], set[Point]()
+        while rest:
+            chain.append(
+                atom := min(rest, key=lambda x: (x.free.isdisjoint(seen), len(x.free - seen)))
+            )
+            rest.remove(atom)
+            seen |= atom.free
+        return tuple(chain)
+
 
 @dataclass(frozen=True)
 class Match:
@@ -51,7 +63,7 @@ def matches(algebra: Algebra, pattern: Shape, target: Shape) -> Iterator[Match]:
     shared = pattern.symbols <= target.symbols and pattern.constants <= target.constants
     if not shared or len(pattern.bound) > len(target.bound):
         return
-    for found, rest in _assign(algebra, pattern.factors, target.factors, {}):
+    for found, rest in _assign(algebra, pattern.chained, target.factors, {}):
         used = {found[x] for x in pattern.bound if x in found}
         values = {x: y for x, y in found.items() if x not in pattern.bound}
         others: list[Atom | Point] = [*rest, *values.values()]
@@ -66,6 +78,8 @@ def _assign(
     if not wanted:
         yield found, offered
         return
+    if len(wanted) > 2:
+        algebra.clock.remaining()
     first = wanted[0]
     for i, atom in enumerate(offered):
         if atom.symbol != first.symbol or atom in offered[:i]:

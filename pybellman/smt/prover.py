@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
 
 from pybellman.claims import terms as t
 from pybellman.claims.claim import Claim
@@ -32,6 +34,8 @@ LEAPS = frozenset({"induction", "worst_case", "guess", "tendsto_of_contracting"}
 
 _ROUNDS = (200, 700, 2000, 6000)
 """How many moves each search may have made by the end of each round, if the effort allows."""
+_MOST_LEMMAS = 10
+_GLANCE = Budget(seconds=60, effort=0.02)
 _MOVES = 2000
 _BRIEF_MOVES = 700
 
@@ -169,7 +173,8 @@ class Prover:
         return None
 
     def _start(self, goal: Goal, with_lemmas: bool) -> tuple[Translator, Saturation] | None:
-        uses = relevant(self._lemmas, goal.hypotheses, goal.conclusion) if with_lemmas else []
+        offered = relevant(self._lemmas if with_lemmas else (), goal.hypotheses, goal.conclusion)
+        uses = list(islice((x for x in offered if not _is_immediate(x[1].claim)), _MOST_LEMMAS))
         if with_lemmas and not uses:
             return None
         translator = Translator(Algebra(self._clock), self._limits.folded, self._limits.barred)
@@ -180,3 +185,10 @@ class Prover:
         for doubt, use in uses:
             saturation.offer(use, Cost.LEMMA + Cost.DOUBT * doubt)
         return translator, saturation
+
+
+@lru_cache(1024)
+def _is_immediate(lemma: Claim) -> bool:
+    """Whether the search finds the lemma at a glance, so that offering it would only distract."""
+    prover = Prover((), _GLANCE, Limits(barred=LEAPS))
+    return prover.entails(lemma.hypotheses, lemma.conclusion).proved

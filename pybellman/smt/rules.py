@@ -55,6 +55,7 @@ _INSTANTIATED = (
     Rule("le_max", "le_iSup", f"{_F} (s : S) : f s ≤ ⨆ t, f t"),
     Rule("max_attained", "exists_eq_iSup", f"{_F} : ∃ s, f s = ⨆ t, f t"),
     Rule("worst_case", "iSup_le_iff", f"{_F} (c : K) : (⨆ s, f s) ≤ c ↔ ∀ s, f s ≤ c"),
+    Rule("generalise", "Rules.forall_elim", "(p : Nat → Prop) (n : Nat) (h : ∀ k, p k) : p n"),
     Rule("le_abs", "le_abs_self", "(x : K) : x ≤ |x|"),
     Rule("neg_le_abs", "neg_abs_le", "(x : K) : -|x| ≤ x"),
     Rule("mul_inv", "Rules.mul_inv", "(x : K) (h : x ≠ 0) : x * (1 / x) = 1"),
@@ -66,6 +67,9 @@ _INSTANTIATED = (
     Rule("sq_le_sq_max", "Rules.mul_self_le", "(x y : K) (h : |x| ≤ y) : x * x ≤ y * y"),
     Rule("plain_nonneg", "sum_nonneg", f"{_F} (h : ∀ s, 0 ≤ f s) : 0 ≤ ∑ s, f s"),
     Rule("le_one", "IsDist.le_one", "(μ : S → K) (h : IsDist μ) (s : S) : μ s ≤ 1"),
+    Rule(
+        "card_lt_two", "Rules.eq_of_sum_one_lt_two", "(s t : S) (h : ∑ _ : S, (1 : K) < 2) : s = t"
+    ),
     Rule("one_le_card", "Rules.one_le_sum", f"{_F} (h : ∀ s, f s = 1) : 1 ≤ ∑ s, f s"),
     Rule("sum_nonneg", "Rules.sum_nonneg", f"{_GUARDED} (h : ∀ s, p → 0 ≤ f s) : p → 0 ≤ ∑ s, f s"),
     Rule(

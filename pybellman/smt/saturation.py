@@ -21,7 +21,7 @@ from pybellman.smt.instances import Instances, Want
 from pybellman.smt.lemmas import LemmaUse
 from pybellman.smt.matching import Shape
 from pybellman.smt.polarity import EITHER, LOWER, UPPER, Polarity
-from pybellman.smt.poly import Atom, Poly, Symbol
+from pybellman.smt.poly import Atom, Point, Poly, Symbol
 from pybellman.smt.translate import Translator
 
 _FIRST_CHECK = 12
@@ -179,6 +179,8 @@ class Saturation:
         elif not agenda.is_new("described", symbol, *(None if x.free else x for x in atom.args)):
             return
         if symbol.kind == "fix":
+            if symbol.nonneg and not any(x.free for x in atom.args[:-1]):
+                agenda.after(Cost.SINGLE_GUESS, self._average, symbol, atom.args[:-1])
             if agenda.is_new("equation", symbol):
                 general = axioms.generalise(algebra, atom, 0)
                 self._learn_all(axioms.fixed_point(self._translator, general))
@@ -198,6 +200,11 @@ class Saturation:
                 agenda.after(Cost.PAIR_GUESS, self._learn_all, convexity.triangle(algebra, general))
             if atom.free and symbol.nonneg and not symbol.stochastic:
                 agenda.after(Cost.ONE_TERM, self._learn_all, axioms.signs(algebra, general))
+
+    def _average(self, occupancy: Symbol, start: tuple[Point, ...]) -> None:
+        if "guess" not in self._barred and self._agenda.is_new("averaged", occupancy, start):
+            for total in self._guesses.averages(occupancy, start):
+                self._want(total, EITHER)
 
     def _integers(self, poly: Poly) -> None:
         whole = P.value_of(poly) is None and P.is_integer(poly)
@@ -256,10 +263,6 @@ class Saturation:
         algebra, kind = self._algebra, atom.symbol.kind
         self._state(axioms.signs(algebra, atom))
         self._describe(atom)
-        if kind == "fix" and atom.symbol.nonneg:
-            entry = algebra.variable(Sort.STATE)
-            row = P.single(algebra.atom(atom.symbol, (*atom.args[:-1], entry)))
-            self._agenda.after(Cost.SINGLE_GUESS, self._want, algebra.total((entry,), row), EITHER)
         if kind == "pow":
             self._state(axioms.powers(algebra, atom))
             self._agenda.after(Cost.RECURRENCE, self._learn, axioms.power_step(algebra, atom))
@@ -305,7 +308,9 @@ class Saturation:
                     agenda.after(delay, self._learn_all, rule(self._translator, atom))
             case "sum":
                 self._guess(self._guesses.comparisons(atom, want.sign))
-                if atom.symbol.nonneg:
+                if atom.symbol.payload == (P.ONE,) and want.sign == LOWER:
+                    self._instances.try_anywhere(axioms.distinct(algebra, atom))
+                elif atom.symbol.nonneg:
                     agenda.after(Cost.SINGLE_GUESS, self._terms_of, want.shape)
 
     def _witness(self, atom: Atom) -> None:

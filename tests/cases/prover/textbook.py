@@ -585,3 +585,42 @@ def squeeze(V: Value, X: Value, c: Real):
 
 def power_vanishes(c: Real):
     assert limit(c * gamma**k + 1 for k in N) == 1
+
+
+def uniform_policy():
+    u = table(1 / len(A) for s in S for a in A)
+    assert value(u) <= Vstar
+
+
+def epsilon_greedy_loss(pi: DetPolicy, eps: Real):
+    assume(0 <= eps <= 1)
+    assume(greedy(pi, Vstar))
+    soft = table((1 - eps) * pi[s, a] + eps / len(A) for s in S for a in A)
+    assert value(soft) >= Vstar - eps * span(Qstar) / (1 - gamma)
+
+
+def importance_sampling(pi: Policy, mu: Policy, Q: QValue, s: State):
+    assume(mu > 0)
+    assert sum(mu[s, a] * (pi[s, a] / mu[s, a]) * Q[s, a] for a in A) == sum(pi[s, a] * Q[s, a] for a in A)
+
+
+def doeblin_span_contraction(V: Value, W: Value, c: Real, nu: Dist):
+    assume(0 <= c <= 1)
+    assume(all(T[s, a, t] >= c * nu[t] for s in S for a in A for t in S))
+    assert span(B(V) - B(W)) <= gamma * (1 - c) * span(V - W)
+
+
+def occupancy_from_a_distribution(pi: Policy, mu: Dist):
+    assert sum(mu[s] * occupancy(pi, s)[t] for s in S for t in S) == 1
+
+
+def five_steps(V: Value, W: Value):
+    assert norm(B(V, n=5) - B(W, n=5)) <= gamma**5 * norm(V - W)
+
+
+def affine_reward(c: Real, k: Real, pi: Policy):
+    assert mdp(R=c * R + k).value(pi) == c * value(pi) + k / (1 - gamma)
+
+
+def error_by_occupancy(V: Value, pi: Policy, s: State):
+    assert abs(V[s] - value(pi)[s]) <= sum(occupancy(pi, s)[t] * abs(V[t] - B(V, pi)[t]) for t in S) / (1 - gamma)
