@@ -61,7 +61,8 @@ def row(title: str, chosen: Sequence[Exercise], runs: int, folder: Path) -> str:
         assert all(mark.outcome is Outcome.PASSED for mark in marks.by_name.values())
 
     def command_line() -> None:
-        command = [sys.executable, "-m", "pybellman", "grade", file, "--course", course, "--json"]
+        options = [str(file), "--course", str(course), "--json"]
+        command = [sys.executable, "-m", "pybellman", "grade", *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
             assert child.stdout
             assert json.loads(child.stdout.read())["score"] == len(chosen)

@@ -45,7 +45,7 @@ def barredKeywords : List (String × List String) :=
   [("a new inductive type", ["inductive", "coinductive", "structure", "class", "deriving"]),
     ("code that the kernel can't check",
       ["unsafe", "partial", "meta", "native_decide", "bv_decide", "bv_decide?", "bv_check"]),
-    ("metaprogramming", ["run_tac", "by_elab", "include_str", "eval%", "$", "`(", "`(tactic|"]),
+    ("metaprogramming", ["run_tac", "by_elab", "include_str", "eval%"]),
     ("a debugging aid", ["dbg_trace", "idbg", "sleep"])]
 
 /-- Constants that make the kernel or the elaborator run code. -/
@@ -103,8 +103,7 @@ def objectionTo (stx : Syntax) : Option String := do
     let isTactical part := part.isOfKind ``Parser.Tactic.tacticSeq || isSetOption part
     guard (stx.find? fun part => isTactical part || isSetting part).isSome
     return "a notation for tactics or options is metaprogramming"
-  -- `f $ x` is plain application, and `$` has been dealt with where it is not.
-  let words := (stx.getArgs.filter (·.isAtom)).map firstWord |>.filter (· != "$")
+  let words := (stx.getArgs.filter (·.isAtom)).map firstWord
   barredKeywords.findSome? fun (kind, barred) => do
     return s!"`{← words.find? barred.contains}` is {kind}"
 
@@ -427,7 +426,8 @@ unsafe def main (args : List String) : IO UInt32 := do
   let [support, assigned] := args | IO.println "usage: grade SUPPORT ASSIGNED"; return 0
   initSearchPath (← findSysroot)
   enableInitializersExecution
-  let support ← importModules #[{ module := support.toName }] {} (leakEnv := true) (loadExts := true)
+  let imports := #[{ module := support.toName : Import }]
+  let support ← importModules imports {} (leakEnv := true) (loadExts := true)
   let assigned := Grade.statementsOf (← readModuleData assigned).1
   IO.println "ready"
   (← IO.getStdout).flush

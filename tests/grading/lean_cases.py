@@ -76,6 +76,7 @@ THEOREM := by
   have : 2 + 0 = 2 + 0 := by rw (occs := .pos [1]) [Nat.add_zero]
   have : ∀ x : Nat, x ≤ x + 1 := by grind (splits := 2)
   exact id $ PROOF""",
+    "suggestions": "THEOREM := by\n  have : 0 ≤ M.γ := by exact?\n  simp? [PROOF]",
     "error_elsewhere": "theorem wrong : 1 = 2 := by simp\nTHEOREM := PROOF\ndef x : Nat := nothing",
     "syntax_error_elsewhere": "theorem wrong : (1 = := by\n  exact ⟨\n\nTHEOREM := PROOF\n\n)",
     "sorry_elsewhere": "theorem wrong : False := sorry\naxiom no : False\nTHEOREM := PROOF",
@@ -195,6 +196,7 @@ INVALID = {
         ),
         "easy",
     ),
+    "spliced_notation": ('notation "easy" => $(pure default)\nTHEOREM := easy', "easy"),
     "reads_a_file": ('THEOREM := (fun _ => PROOF) (include_str "Exercises.lean")', "include_str"),
     "replaced_code": (
         "def no := false\n@[implemented_by no] def yes := true\nTHEOREM := (fun _ => PROOF) yes",

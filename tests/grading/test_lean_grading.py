@@ -19,6 +19,9 @@ ODD_NAMES = ("id", "end", "größe")
 NAMES = (*VALID, *INVALID, *ODD_NAMES, "one", "two", "three", "last")
 CLAIMS = "".join(CLAIM.format(name=name) for name in NAMES)
 MATERIAL = Material(claims=tuple(parse_claims(sources_of(CLAIMS, "claims.py"), {})))
+ENDLESS = f"""set_option maxHeartbeats 0
+theorem one BINDERS : GOAL := by {"iterate 99 " * 4}skip
+"""
 
 
 def grade(texts, backend=None):
@@ -90,14 +93,24 @@ def test_a_project_as_students_hand_it_in():
 def test_a_proof_that_never_ends_costs_only_its_own_marks(monkeypatch):
     monkeypatch.setattr(running, "COMMAND_SECONDS", 2)
     text = f"""theorem plain BINDERS : GOAL := PROOF
-set_option maxHeartbeats 0
-theorem one BINDERS : GOAL := by {"iterate 99 " * 3}iterate 99 skip
-set_option maxRecDepth 100000000
+{ENDLESS}set_option maxRecDepth 100000000
 theorem deep : (List.range 9999999).length > 0 := by decide
 THEOREM := one M V"""
     marks = grade({"a.lean": expand("two", text)})
     assert passed(marks) == {"plain", "two"}
     assert marks.by_name["one"].feedback.startswith("a.lean:5: Lean was stopped, because it")
+
+
+def test_what_time_runs_out_for_is_left_to_the_instructor(monkeypatch):
+    monkeypatch.setattr(running, "COMMAND_SECONDS", 3600)
+    monkeypatch.setattr(running, "LIMITS", replace(running.LIMITS, seconds=3))
+    marks = grade({"a.lean": expand("two", ENDLESS + "THEOREM := PROOF")}).by_name
+    assert [marks[x].outcome for x in ("one", "two", "three")] == ["review", "review", "missing"]
+
+
+def test_the_handouts_exercises_can_be_imported_without_being_handed_in():
+    text = expand("Mine.one", "import Exercises\nHEAD THEOREM := BY_CONTRACTION")
+    assert passed(grade({"Mine.lean": text})) == {"one"}
 
 
 def test_a_failure_to_start_is_the_graders_fault(tmp_path):
@@ -114,7 +127,7 @@ def test_lean_is_not_needed_without_an_attempt(monkeypatch):
 
 
 def order(**texts):
-    sources, _ = files.arrange({f"{k}.lean": v.encode() for k, v in texts.items()}, ["one"])
+    sources, _ = files.arrange({f"{k}.lean": v.encode() for k, v in texts.items()}, ["one"], {})
     return [(source.path, source.after) for source in sources]
 
 

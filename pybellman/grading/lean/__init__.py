@@ -7,10 +7,15 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 
 from pybellman.grading.exercises import Conditions, Exercise, Kind, Marks, Material, Submission
 from pybellman.grading.lean.sheet import problems
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def exercises(material: Material) -> list[Exercise]:
@@ -25,7 +30,7 @@ def handout(material: Material, chosen: Sequence[Exercise], solved: bool) -> dic
     from pybellman.grading.lean.support import derive
     from pybellman.lean.workspace import Workspace
 
-    workspace = Workspace()
+    workspace = Workspace(progress=_say)
     support = derive(read_library(workspace))
     offered, names = problems(material), {exercise.name for exercise in chosen}
     proofs = project.solutions(offered, names, support, workspace) if solved else {}
@@ -50,13 +55,14 @@ def grade(
     from pybellman.grading.lean.files import arrange
     from pybellman.grading.lean.kit import prepare_kit
     from pybellman.grading.lean.marking import Marker
+    from pybellman.grading.lean.project import EXERCISES, exercises_file
     from pybellman.grading.lean.running import run
 
-    names = [exercise.name for exercise in chosen]
-    sources, notes = arrange(files, names)
+    offered, names = problems(material), [exercise.name for exercise in chosen]
+    blank = {EXERCISES: lambda: exercises_file(offered, set(names), {})}
+    sources, notes = arrange(files, names, blank)
     if not sources:
         return Marks(notes=tuple(notes))
-    offered = problems(material)
-    kit = prepare_kit(offered, lambda _: None)
+    kit = prepare_kit(offered, _say)
     marker = Marker(offered, sources, run(kit, sources, conditions))
     return Marks({name: marker.mark(name) for name in names}, (*notes, *marker.notes()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
@@ -35,8 +35,13 @@ def declared_names(text: str) -> set[str]:
     return {name.strip("«»") for name in names}
 
 
-def arrange(files: Mapping[str, bytes], names: Collection[str]) -> tuple[list[Source], list[str]]:
-    """Each file that seems to declare one of `names`, after those it imports; and some notes."""
+def arrange(
+    files: Mapping[str, bytes], names: Collection[str], handout: Mapping[str, Callable[[], str]]
+) -> tuple[list[Source], list[str]]:
+    """Each file that seems to declare one of `names`, after those it imports; and some notes.
+
+    `handout` has the modules that stand in for the student's own copy, if that is absent.
+    """
     texts, notes = _decoded(files)
     wanted = [path for path, text in texts.items() if not declared_names(text).isdisjoint(names)]
 
@@ -48,6 +53,9 @@ def arrange(files: Mapping[str, bytes], names: Collection[str]) -> tuple[list[So
                 continue
             if match := _resolve(module, path, texts):
                 found.append(match)
+            elif module in handout:
+                found.append(f"the handout's {module}")
+                texts[found[-1]] = handout[module]()
             else:
                 notes.append(f"{path}: left out `import {module}`, which is not one of your files")
         return found

@@ -72,7 +72,7 @@ class Marker:
             problem = self.problems[self._order[attempt.name]]
             changed = (
                 f"{self._place(command)}: this is not the assigned statement, or a name or "
-                f"notation in it has been given another meaning. The exercise is\n{problem.declaration()}"
+                f"notation in it has another meaning. The exercise is\n{problem.declaration()}"
             )
             return Mark(Outcome.FAILED, "\n".join([*self._troubles(command), changed]))
         faults = list(dict.fromkeys(self._faults(attempt, attempt.proves)))
@@ -123,7 +123,7 @@ class Marker:
     def _undeclared(self, name: str, attempts: Sequence[Attempt]) -> Iterator[Mark]:
         """Marks for what looks like an attempt, and yet declared nothing."""
         declared = [self._command(attempt.node) for attempt in attempts]
-        commands = [x for x in self.transcript.commands if x.name == name]
+        commands = [x for x in self.transcript.finished if x.name == name]
         for command in commands:
             if command not in declared and (troubles := self._troubles(command)):
                 yield Mark(Outcome.FAILED, "\n".join(troubles))

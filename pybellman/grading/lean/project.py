@@ -19,6 +19,7 @@ EXERCISES = "Exercises"
 
 _SPELL = "Tools.Spell"
 _SPELL_SECONDS = 900
+_NO_SOLUTION = "-- The library has no proof of a claim that the course file adds.\nsorry"
 _LAKEFILE = f"""name = "exercises"
 defaultTargets = ["{EXERCISES}"]
 
@@ -106,6 +107,9 @@ def solutions(
         lemmas = closure((library.theorem(y) for x in section for y in x.theorems), present)
         present |= lemmas
         texts[section[0].name] = library.sections(lemmas) + texts[section[0].name]
+    for problem in problems:
+        if problem.name in names and not problem.theorems:
+            texts[problem.name] = _theorem(problem, True, _NO_SOLUTION)
     return texts
 
 

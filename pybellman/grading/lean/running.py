@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import secrets
+import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -67,13 +68,21 @@ class Attempt:
 
 @dataclass
 class Transcript:
-    """All that one run reported. `cut_short` says why it didn't reach the end."""
+    """All that one run reported. `cut_short` says why it didn't reach the end, and `culprit` is the
+    command that is to blame for that, if one is."""
 
     commands: list[Command] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
     attempts: list[Attempt] = field(default_factory=list)
     cut_short: str | None = None
+    culprit: Command | None = None
     parsing: bool = False
+
+    @property
+    def finished(self) -> list[Command]:
+        """The commands, without one that was interrupted through no fault of its own."""
+        interrupted = self.cut_short and not (self.culprit or self.parsing)
+        return self.commands[:-1] if interrupted else self.commands
 
     def add(self, report: dict[str, Any]) -> None:
         """Take in one line."""
@@ -95,10 +104,9 @@ def run(kit: Kit, sources: Sequence[Source], conditions: Conditions) -> Transcri
     causes: dict[tuple[int, int], str] = {}
     for _ in range(MOST_RUNS):
         transcript = _run_once(kit, sources, stuck, conditions)
-        if not (transcript.cut_short and transcript.commands) or transcript.parsing:
+        if not (transcript.cut_short and transcript.culprit):
             break
-        last = transcript.commands[-1]
-        stuck.append((last.source, last.position))
+        stuck.append((transcript.culprit.source, transcript.culprit.position))
         causes.setdefault(stuck[-1], transcript.cut_short)
     for command in transcript.commands:
         command.stopped = causes.get((command.source, command.position))
@@ -131,6 +139,7 @@ def _run_once(
         lean.send(json.dumps(job, ensure_ascii=False).encode(errors="replace") + b"\n")
         try:
             while True:
+                waiting_since = time.monotonic()
                 line = lean.read_line(COMMAND_SECONDS).decode(errors="replace")
                 if line.startswith(token):
                     if "done" in (report := json.loads(line.removeprefix(token))):
@@ -143,4 +152,8 @@ def _run_once(
                 raise ToolError(f"Lean failed: {error}\n{lean.errors}".strip()) from None
             overflow = "stack overflow" in lean.errors.lower()
             transcript.cut_short = "it nests too deeply" if overflow else str(error)
+            if error.cause == "time" and time.monotonic() - waiting_since < COMMAND_SECONDS / 2:
+                transcript.cut_short = f"it all took more than {LIMITS.seconds:g} s"
+            elif not transcript.parsing:
+                transcript.culprit = transcript.commands[-1]
     return transcript
