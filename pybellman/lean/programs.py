@@ -22,6 +22,7 @@ class Program:
     module: str
     title: str
     idle: tuple[str, ...] = ()
+    optimise: tuple[str, ...] = ("-O1",)
 
     @property
     def source(self) -> Path:
@@ -59,7 +60,7 @@ class Program:
             code, draft = Path(scratch, "program.c"), Path(scratch, "program")
             steps: list[list[str | Path]] = [
                 [toolchain.tool("lean"), "-DautoImplicit=false", "-c", code, self.source.name],
-                [toolchain.tool("leanc"), "-O1", "-o", draft, code, *shared],
+                [toolchain.tool("leanc"), *self.optimise, "-o", draft, code, *shared],
                 [draft, *self.idle],
             ]
             for step in steps:
