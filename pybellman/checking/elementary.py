@@ -91,11 +91,19 @@ def efforts(claim: Claim, facts: Sequence[Term], lemmas: Sequence[Claim]) -> Ite
     claim = _opened(claim)
     naturals = [var for var in free_vars(claim.conclusion) if var.type == NAT]
     for folded in (True, False):
+        # Where earlier steps have drawn on the hypotheses already, they should get the credit.
+        unaided = replace(claim, hypotheses=()) if facts and claim.hypotheses else None
+        if not folded and unaided and (effort := at_a_glance(unaided, facts, folded=False)):
+            yield effort
         yield from _direct(claim, facts, lemmas, folded)
         for var in naturals:
             if effort := _induction(claim, var, facts, lemmas, folded):
                 yield effort
     yield from _term_by_term(claim, facts, lemmas)
+    # The prover may have done again what an earlier step did. Without a move, it has to use that.
+    for spared in ({MAXIMUM, NORM}, {SUM}, {FIXED_POINT}) if facts else ():
+        if effort := at_a_glance(claim, facts, _LOCAL - spared, folded=False):
+            yield effort
 
 
 def is_defined(claim: Claim, facts: Sequence[Term]) -> bool:

@@ -41,24 +41,33 @@ _MOST_COUNTS = 5
 def of_lemmas(lemmas: Sequence[Claim], goal: Term, given: Sequence[Term]) -> dict[Term, str]:
     """Instances whose conclusions speak of the same things as a tidy goal, with their names."""
     wanted, offered = landmarks(goal), landmarks(goal, *given)
-    in_scope = set(free_vars(op("and", goal, *given)))
     ranked: dict[Term, tuple[float, Claim, _Values]] = {}
-    for claim in (lemma for lemma in lemmas if lemma.example is None):
-        params = {x for x in claim.params if x.type not in (STATE, ACTION)}
-        patterns = _patterns(claim)
-        for values in islice(_cover(patterns, offered, params, {}), _MOST_MATCHES):
-            if not all(in_scope.issuperset(free_vars(x)) for x in values.values()):
-                continue
-            said = tidy(substitute(claim.conclusion, values))
-            parts = _outermost(said)
+    for claim, values, said in _candidates(lemmas, (goal, *given)):
+        parts = _outermost(said)
+        hits = sum(part in wanted for part in parts)
+        if hits and not _is_idle(said):
             needs = (tidy(substitute(prop, values)) for prop in claim.hypotheses)
-            hits = sum(part in wanted for part in parts)
-            misses = sum(part not in offered for part in parts)
-            if hits and not _is_idle(said):
-                doubt = misses + sum(x not in given for x in needs) / 2 - hits
-                ranked.setdefault(said, (doubt, claim, values))
+            misses = sum(x not in offered for x in parts) + sum(x not in given for x in needs) / 2
+            ranked.setdefault(said, (misses - hits, claim, values))
     best = sorted(ranked.values(), key=lambda entry: entry[0])[:_MOST_INSTANCES]
     return {instantiate(claim, values).statement: claim.name for _, claim, values in best}
+
+
+def is_quotation(lemmas: Sequence[Claim], prop: Term) -> bool:
+    """Whether a statement is, word for word, what one of the lemmas says at some values."""
+    return any(said is tidy(prop) for _, _, said in _candidates(lemmas, (tidy(prop),)))
+
+
+def _candidates(
+    lemmas: Sequence[Claim], props: Sequence[Term]
+) -> Iterator[tuple[Claim, _Values, Term]]:
+    """Each match of a lemma, with its tidy conclusion there."""
+    offered, in_scope = landmarks(*props), set(free_vars(op("and", *props)))
+    for claim in (lemma for lemma in lemmas if lemma.example is None):
+        params = {x for x in claim.params if x.type not in (STATE, ACTION)}
+        for values in islice(_cover(_patterns(claim), offered, params, {}), _MOST_MATCHES):
+            if all(in_scope.issuperset(free_vars(x)) for x in values.values()):
+                yield claim, values, tidy(substitute(claim.conclusion, values))
 
 
 def congruences(goal: Term, given: Sequence[Term]) -> Iterator[Term]:

@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 from pybellman.checking.contexts import props
 from pybellman.checking.elementary import (
@@ -26,6 +26,7 @@ from pybellman.checking.elementary import (
     NORM,
     at_a_glance,
 )
+from pybellman.checking.instances import is_quotation
 from pybellman.checking.outline import Obligation, end_to_end
 from pybellman.checking.verdict import Judgement, by_elementary_proof, by_inspection
 from pybellman.checking.written import Progress
@@ -35,6 +36,7 @@ from pybellman.claims.terms import Binder, Call, Op, T, Term, conjunction, conju
 from pybellman.claims.types import BOOL
 
 MOST_IDEAS = 3
+_COMPARING = frozenset({MAXIMUM, NORM})
 _MORE = "add the steps in between"
 
 
@@ -86,7 +88,7 @@ class Review:
         for reason in self._reasons_for(step):
             if len(reason.ideas) <= MOST_IDEAS and not self._leaps(step, reason):
                 self._reasons[step], sound = reason, True
-                if step is not self._goal or any(map(self._is_news, self._beneath(reason))):
+                if step is not self._goal or self._is_earned(reason):
                     return None
             fewest = min(fewest or reason, reason, key=lambda x: len(x.ideas))
         if sound:
@@ -124,8 +126,21 @@ class Review:
     def _leaps(self, step: Obligation, reason: _Reason) -> bool:
         if len(reason.ideas) < 2 or any(map(self._did_work, self._beneath(reason))):
             return False
-        way = self._restates(step, False)
-        return way is not None and (not way or reason.ideas <= MOVES)
+        if (way := self._restates(step, False)) is not None:
+            return not way or reason.ideas <= MOVES
+        if not _COMPARING < reason.ideas <= MOVES:
+            return False
+        # It took all that the conclusion would, if only comparisons are left to do.
+        rest = at_a_glance(self._aim, (self._closed(step),), _COMPARING, folded=False)
+        return bool(rest and rest.used)
+
+    def _is_earned(self, reason: _Reason) -> bool:
+        """Whether the conclusion rests on news. In a longer proof, mere comparisons are none."""
+        beneath = self._beneath(reason)
+        ideas = {step: self._reasons[step].ideas for step in beneath if step in self._reasons}
+        if T in free_vars(self._aim.conclusion) and len(reason.ideas.union(*ideas.values())) > 1:
+            beneath = [x for x in beneath if x.cite or not ideas.get(x, MOVES) <= _COMPARING]
+        return any(map(self._is_news, beneath))
 
     def _did_work(self, step: Obligation) -> bool:
         if step.cite:
@@ -136,13 +151,16 @@ class Review:
         if step.cite and (step.cite.claim is None or self.earned(step.cite.claim) is not False):
             return step.cite.claim is not None
         goal = self._aim
+        quotes = partial(is_quotation, self.allowed)
+        if quotes(step.claim.conclusion) and not quotes(goal.conclusion):
+            return True
         if _expressions(step.claim.conclusion) - _expressions(goal.conclusion) and at_a_glance(
             replace(goal, hypotheses=()), folded=False
         ):
             return True  # The whole exercise is a calculation, and this is a line of it.
         about_the_model = T in free_vars(goal.conclusion)
         said = replace(goal, conclusion=self._closed(step))
-        if at_a_glance(said, (), (MAXIMUM, NORM) if about_the_model else (), folded=True):
+        if at_a_glance(said, (), _COMPARING if about_the_model else (), folded=True):
             return False
         way = self._restates(step, True)
         return way is None or bool(

@@ -149,3 +149,32 @@ def q_contraction__at_each_pair(Q: QValue, U: QValue):
         for a in A:
             assert abs(B(Q)[s, a] - B(U)[s, a]) <= gamma * norm(Q - U)
     assert norm(B(Q) - B(U)) <= gamma * norm(Q - U)
+
+
+def contraction__two_idle_truths(V: Value, W: Value):
+    for s in S:
+        for a in A:
+            assert q(V)[s, a] <= B(V)[s]
+            assert sum(T[s, a, t] for t in S) == 1
+        assert abs(V[s] - W[s]) <= norm(V - W)
+    assert norm(B(V) - B(W)) <= gamma * norm(V - W)
+
+
+def contraction__shifted(V: Value, W: Value):
+    assert norm(B(V + 1) - B(W + 1)) <= gamma * norm(V - W)
+    assert B(V + 1) - B(W + 1) == B(V) - B(W)
+    assert norm(B(V) - B(W)) <= gamma * norm(V - W)
+
+
+def contraction__by_contradiction(V: Value, W: Value):
+    if norm(B(V) - B(W)) > gamma * norm(V - W):
+        assert 0 == 1
+    assert norm(B(V) - B(W)) <= gamma * norm(V - W)
+
+
+def contraction__unfolded_after_a_truism(V: Value, W: Value):
+    for t in S:
+        assert abs(V[t] - W[t]) <= norm(V - W)
+    for s in S:
+        assert abs(max(q(V)[s]) - max(q(W)[s])) <= gamma * norm(V - W)
+    assert norm(B(V) - B(W)) <= gamma * norm(V - W)

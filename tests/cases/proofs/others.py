@@ -173,3 +173,36 @@ def q_contraction__by_the_lemma(Q: QValue, U: QValue):
                 <= gamma * norm(Q - U)
             )
     assert norm(B(Q) - B(U)) <= gamma * norm(Q - U)
+
+
+def contraction__with_a_maximiser(V: Value, W: Value):
+    for s in S:
+        for a in A:
+            if q(V)[s, a] == B(V)[s]:
+                assert B(V)[s] - B(W)[s] <= q(V)[s, a] - q(W)[s, a] <= gamma * norm(V - W)
+            if q(W)[s, a] == B(W)[s]:
+                assert B(W)[s] - B(V)[s] <= q(W)[s, a] - q(V)[s, a] <= gamma * norm(V - W)
+    assert norm(B(V) - B(W)) <= gamma * norm(V - W)
+
+
+def policy_contraction__blackwell(V: Value, W: Value, pi: Policy):
+    c = norm(V - W)
+    assert W - c <= V <= W + c
+    assert B(W, pi) - gamma * c == B(W - c, pi) <= B(V, pi) <= B(W + c, pi) == B(W, pi) + gamma * c
+    assert norm(B(V, pi) - B(W, pi)) <= gamma * norm(V - W)
+
+
+def greedy_backup__termwise(V: Value, pi: Policy):
+    assume(greedy(pi, V))
+    for s in S:
+        for a in A:
+            assert pi[s, a] * q(V)[s, a] == pi[s, a] * B(V)[s]
+        assert B(V, pi)[s] == sum(pi[s, a] * B(V)[s] for a in A) == B(V)[s]
+    assert B(V, pi) == B(V)
+
+
+def a_posteriori_is_tighter__uncited(V: Value, n: Nat):
+    assume(n >= 1)
+    latest = norm(B(V, n=n) - B(V, n=n - 1))
+    assert latest <= gamma ** (n - 1) * norm(B(V) - V)
+    assert gamma / (1 - gamma) * latest <= gamma**n / (1 - gamma) * norm(B(V) - V)
