@@ -12,13 +12,15 @@ from pybellman.cli.common import course_option, say
 @click.command()
 @course_option
 def setup(course: Path | None) -> None:
-    """Install Lean if it is missing, build the proofs, and prepare to grade a --course.
+    """Install Lean if it is missing, and build the proofs and the solvers' kernels.
 
-    Every command does this when it first needs to.
+    Every command does this when it first needs to. With --course, also get ready to grade it.
     """
     from pybellman.lean.prepare import prepare
+    from pybellman.mdp.solving import precompile
 
     build = prepare(say)
+    precompile()
     for error in build.errors:
         say(str(error))
     if course and build.ok:

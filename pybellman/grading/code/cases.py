@@ -19,6 +19,7 @@ from pybellman.mdp.numbers import Floats, Table
 _DISCOUNTS = st.sampled_from([Fraction(x) for x in ("1/2", "9/10", "1/10", "3/4")])
 _LARGEST_REWARD = 20
 _CLEAR_GAP = 1e-3
+_PLAIN_STATES = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,7 @@ class Case:
         return bool(((q.max(axis=1, keepdims=True) - q < margin) & ~copies).any())
 
     def parts(self) -> Iterator[Case]:
-        """The case without each state in turn, and without each action."""
+        """Smaller cases: without a state or an action, or with one action made plainer."""
         states, actions = self.T.shape[:2]
         for gone in range(states) if states > 1 else ():
             keep = np.delete(np.arange(states), gone)
@@ -87,6 +88,11 @@ class Case:
         for gone in range(actions) if actions > 1 else ():
             keep = np.delete(np.arange(actions), gone)
             yield self._restricted(np.arange(states), keep, np.zeros((states, actions)))
+        for s, a in np.ndindex(states, actions) if states <= _PLAIN_STATES else ():
+            T, R = self.T.copy(), self.R.copy()
+            T[s, a], R[s, a] = np.arange(states) == T[s, a].argmax(), 0
+            plainer = replace(self, T=T), replace(self, R=R)
+            yield from (case for case in plainer if case.size < self.size)
 
     def _restricted(self, states: Table, actions: Table, lost: Floats) -> Case:
         """A move to a state that is gone, which had probability `lost`, now stays put."""
