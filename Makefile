@@ -4,11 +4,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: verify test lint setup environment
+.PHONY: verify report test lint setup environment
 
 # Check every result in Lean, Hypothesis and z3. This installs and builds Lean as it needs to.
 verify: environment
 	@$(BIN)/pybellman verify $(ARGS)
+
+# Verify the course, and write it as a static site in site/.
+report: environment
+	@$(BIN)/pybellman report site $(ARGS)
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)

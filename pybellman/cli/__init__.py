@@ -11,6 +11,7 @@ import click
 from pybellman.cli.check import check
 from pybellman.cli.grade import grade
 from pybellman.cli.handout import autograder, handout, hint
+from pybellman.cli.report import report
 from pybellman.cli.setup import setup
 from pybellman.cli.solve import solve
 from pybellman.cli.verify import verify
@@ -48,6 +49,7 @@ main.add_command(check)
 main.add_command(grade)
 main.add_command(handout)
 main.add_command(hint)
+main.add_command(report)
 main.add_command(setup)
 main.add_command(solve)
 main.add_command(verify)

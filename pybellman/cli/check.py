@@ -39,6 +39,12 @@ if TYPE_CHECKING:
     metavar="DIR",
     help="Save each counterexample's MDP there, as a model file.",
 )
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Also write the results as a self-contained web page.",
+)
 @seed_option
 @json_option
 def check(
@@ -48,6 +54,7 @@ def check(
     lean_file: Path | None,
     timeout: float,
     save: Path | None,
+    html: Path | None,
     seed: int,
     as_json: bool,
 ) -> None:
@@ -74,6 +81,10 @@ def check(
     items = read_claims(file, library)
     if lean_file:
         require_free(lean_file)
+    if html:
+        from pybellman.report import feedback, files
+
+        files.require_free(html, "check")
     for item in items:
         if isinstance(item, Rejected):
             say(f"error: {item.error}")
@@ -96,6 +107,9 @@ def check(
         say(f"Saved {lean_file}")
     if save:
         _save(report, save)
+    if html:
+        files.write_page(html, feedback.check_page(report, file.name), "check")
+        say(f"Saved {html}")
     raise SystemExit(report.exit_status)
 
 

@@ -19,6 +19,13 @@ seed_option = click.option(
     default=0,
     help="Seed for random search. The same seed gives the same run.",
 )
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+proofs_option = click.option(
+    "--proofs", type=_FOLDER, help="Verify this folder of pages, not the course's."
+)
+library_option = click.option(
+    "--library", type=_FOLDER, help="Use this lake project, not the course's."
+)
 course_option = click.option(
     "--course",
     type=click.Path(dir_okay=False, path_type=Path),

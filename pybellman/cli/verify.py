@@ -6,16 +6,21 @@ from pathlib import Path
 
 import click
 
-from pybellman.cli.common import json_option, print_json, say, seed_option
-
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+from pybellman.cli.common import (
+    json_option,
+    library_option,
+    print_json,
+    proofs_option,
+    say,
+    seed_option,
+)
 
 
 @click.command()
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @seed_option
-@click.option("--proofs", type=_FOLDER, help="Verify this folder of pages, not the course's.")
-@click.option("--library", type=_FOLDER, help="Use this lake project, not the course's.")
+@proofs_option
+@library_option
 @click.option(
     "--mutants",
     is_flag=True,

@@ -13,9 +13,8 @@ from rich.text import Text
 from pybellman.checking.text import counterexample_lines
 from pybellman.cli.common import console, say
 from pybellman.course.catalogue import Catalogue
-from pybellman.course.evidence import CHECKERS, Evidence, Row, Status, Verification
+from pybellman.course.evidence import CHECKERS, TITLES, Evidence, Row, Status, Verification
 
-_TITLES = {"lean": "Lean", "hypothesis": "Hypothesis", "z3": "z3"}
 _MARKS = {
     Status.PASSED: ("✓", "green"),
     Status.FAILED: ("✗ failed:", "bold red"),
@@ -30,12 +29,12 @@ def progress(total: int) -> Iterator[Callable[[str, int], None]]:
     screen = console(stderr=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn()
     bars = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal)
-    tasks = {checker: bars.add_task(_TITLES[checker], total=total) for checker in CHECKERS}
+    tasks = {checker: bars.add_task(TITLES[checker], total=total) for checker in CHECKERS}
 
     def advance(checker: str, count: int) -> None:
         bars.advance(tasks[checker], count)
         if bars.disable and bars.tasks[tasks[checker]].finished:
-            say(f"{_TITLES[checker]} has finished")
+            say(f"{TITLES[checker]} has finished")
 
     say(f"Checking {_results(total)}")
     with bars:
@@ -48,7 +47,7 @@ def show(found: Verification, catalogue: Catalogue) -> None:
     table = Table(
         "id",
         "result",
-        *_TITLES.values(),
+        *TITLES.values(),
         box=box.SIMPLE_HEAD,
         show_edge=False,
         padding=(0, 1, 0, 0),
@@ -101,7 +100,7 @@ def _notes(row: Row, catalogue: Catalogue) -> Iterator[str]:
     label = f"{row.result.id} {row.result.name}"
     for checker, evidence in row.evidence.items():
         if evidence.status is not Status.PASSED:
-            yield f"{_MARKS[evidence.status][0][0]} {label}, {_TITLES[checker]}: {evidence.detail}"
+            yield f"{_MARKS[evidence.status][0][0]} {label}, {TITLES[checker]}: {evidence.detail}"
         claim = catalogue.numeric_form(row.result).tested_claim
         if claim and evidence.counterexample and not evidence.ok:
             yield from (f"  {x}" for x in counterexample_lines(claim, evidence.counterexample))

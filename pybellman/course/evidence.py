@@ -10,7 +10,8 @@ from typing import Any
 from pybellman.claims.instance import Instance
 from pybellman.course.catalogue import Result
 
-CHECKERS = ("lean", "hypothesis", "z3")
+TITLES = {"lean": "Lean", "hypothesis": "Hypothesis", "z3": "z3"}
+CHECKERS = tuple(TITLES)
 
 
 class Status(StrEnum):

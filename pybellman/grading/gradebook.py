@@ -84,6 +84,17 @@ def _as_text(cell: str) -> str:
     return _FORMULA_START.sub("'", printable(cell))
 
 
+def file_stems(entries: Sequence[Entry]) -> list[str]:
+    """A safe file name for each entry, distinct even where letter case is ignored."""
+    taken: dict[str, str] = {}
+    for entry in entries:
+        stem = re.sub(r"[^\w-]+", "_", entry.label).strip("_-")[:50] or "student"
+        names = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
+        name = next(name for name in names if name.casefold() not in taken)
+        taken[name.casefold()] = name
+    return list(taken.values())
+
+
 class OutputFolder:
     """A folder for a class's results. A file that someone has edited there is never replaced."""
 
@@ -104,12 +115,7 @@ class OutputFolder:
 
     def publish(self, graded: Sequence[Graded]) -> Path:
         """Write each student's feedback and the gradebook, and say where the gradebook is."""
-        taken: set[str] = set()
-        for each in graded:
-            stem = re.sub(r"[^\w-]+", "_", each.entry.label).strip("_-")[:50] or "student"
-            names = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
-            name = next(name for name in names if name.casefold() not in taken)
-            taken.add(name.casefold())
+        for each, name in zip(graded, file_stems([x.entry for x in graded]), strict=True):
             text = f"{printable(each.entry.label)}\n\n{feedback(each.scores)}\n"
             self.write(Path("feedback", f"{name}.txt"), text.encode())
         return self.write(Path("gradebook.csv"), gradebook(graded).encode("utf-8-sig"))

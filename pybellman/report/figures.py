@@ -14,10 +14,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pybellman.errors import InputError, Location
-from pybellman.mdp.algorithms import q_values, value_iteration_steps
+from pybellman.mdp.algorithms import evaluate_policy, q_values, value_iteration_steps
 from pybellman.mdp.model import MDP
 from pybellman.mdp.numbers import Table
 from pybellman.mdp.qlearning import q_learning_steps
+from pybellman.mdp.readers import load_model
 from pybellman.mdp.solving import closest
 
 _MOST_SWEEPS = 2000
@@ -73,6 +74,22 @@ def q_learning_figure(m: MDP, steps: int, runs: Mapping[str, Mapping[str, Any]])
         errors = [np.abs(Q[available] - optimal[available]).max() for Q in tables]
         axes.plot(counts, np.maximum(errors, _SMALLEST_ERROR), label=label)
     axes.set(xlabel="updates", ylabel="‖Q − Q*‖", xscale="log", yscale="log")
+    axes.legend(frameon=False)
+    return figure
+
+
+def break_even_figure() -> Figure:
+    """The values of section 2's two loops from the start, as γ varies."""
+    m, discounts = load_model("two_loops", 0.5), np.arange(1, 43) / 50
+    figure, axes = _axes("Two loops")
+    for action, label in enumerate(("left: 1 / (1 − γ²)", "right: 2γ / (1 − γ²)")):
+        policy = [action] * m.num_states
+        values = [evaluate_policy(m.with_gamma(gamma), policy)[0] for gamma in discounts.tolist()]
+        axes.plot(discounts, values, ("-", "--")[action], label=label)
+    tie = float(m.gamma), float(evaluate_policy(m, policy)[0])
+    axes.plot(*tie, "o")
+    axes.annotate("γ = 1/2", tie, (0, 12), textcoords="offset points", ha="center")
+    axes.set(xlabel="γ", ylabel="value of the start", xlim=(0, None), ylim=(0, None))
     axes.legend(frameon=False)
     return figure
 
