@@ -33,3 +33,4 @@ import Bellman.QLearning.Variance
 import Bellman.Replay.Laws
 import Bellman.Replay.Ring
 import Bellman.Replay.Limits
+import Bellman.Certificate.Example

@@ -33,6 +33,8 @@ structure Finding where
   axioms : Array String
   /-- Why the kernel rejects it, if it does. -/
   rejected : Option String
+  /-- Whether it runs as other code than its definition. -/
+  replaced : Bool
   deriving ToJson
 
 def kindOf : ConstantInfo → String
@@ -122,7 +124,7 @@ partial def axiomsOf (env : Environment) (name : Name) : AuditM NameSet := do
 environment as it was loaded. Unsafe and partial constants are left out: the kernel lets no other
 constant use them. -/
 def report (imported env : Environment) (module : Name) (infos : Array ConstantInfo)
-    (rangeOf : Name → Option DeclarationRanges) : AuditM Environment := do
+    (rangeOf : Name → Option DeclarationRanges) (replaced : Name → Bool) : AuditM Environment := do
   let infos := infos.filter fun info => !info.isUnsafe && !info.isPartial
   let constants : Constants := infos.foldl (fun all info => all.insert info.name info) {}
   let (env, rejected) ← replay env module constants
@@ -136,6 +138,7 @@ def report (imported env : Environment) (module : Name) (infos : Array ConstantI
       lines := (rangeOf info.name).map fun r => (r.range.pos.line, r.range.endPos.line)
       uses := uses.map toString
       axioms := (axioms : NameSet).toArray.map toString
+      replaced := replaced info.name
       rejected := rejected.find? info.name : Finding }
   IO.println (json% {module: $(toString module), constants: $findings}).compress
   return env
@@ -153,6 +156,12 @@ unsafe def rangesOf (data : ModuleData) : NameMap DeclarationRanges :=
   let ranges : Array (Name × DeclarationRanges) := unsafeCast (entries.getD #[])
   ranges.foldl (fun all (name, range) => all.insert name range) {}
 
+/-- The constants marked `implemented_by` or `extern`. A `partial` one is marked the first way. -/
+unsafe def replacedIn (data : ModuleData) : Array Name :=
+  let marks := [Compiler.implementedByAttr.ext.name, externAttr.ext.name]
+  (data.entries.filter (marks.contains ·.1)).flatMap fun (_, entries) =>
+    (unsafeCast entries : Array (Name × NonScalar)).map (·.1)
+
 unsafe def auditModules (modules : Array Name) : AuditM Unit := do
   let data ← modules.mapM (readModule ·)
   let outside := (data.flatMap (·.imports)).filter (!modules.contains ·.module)
@@ -160,7 +169,7 @@ unsafe def auditModules (modules : Array Name) : AuditM Unit := do
   let mut env := imported
   for module in modules, contents in data do
     let ranges := rangesOf contents
-    env ← report imported env module contents.constants ranges.find?
+    env ← report imported env module contents.constants ranges.find? (replacedIn contents).contains
 
 unsafe def auditFile (path : System.FilePath) : AuditM Unit := do
   enableInitializersExecution
@@ -175,7 +184,8 @@ unsafe def auditFile (path : System.FilePath) : AuditM Unit := do
   let some final := Language.Lean.waitForFinalCmdState? snapshot | return
   let infos := final.env.constants.foldStage2 (fun all _ info => all.push info) #[]
   let imported := header.cmdState.env
-  discard <| report imported imported `Generated infos (declRangeExt.find? final.env ·)
+  let replaced name := (Compiler.getImplementedBy? final.env name).isSome || isExtern final.env name
+  discard <| report imported imported `Generated infos (declRangeExt.find? final.env ·) replaced
 
 end Audit
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from pybellman.cli.common import json_option, print_json, seed_option
+from pybellman.cli.common import json_option, print_json, say, seed_option
 from pybellman.errors import InputError, Location
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -20,6 +20,9 @@ _METHODS = ("auto", "value-iteration", "policy-iteration", "q-learning")
 @click.option("--gamma", metavar="G", help="The discount, from 0 to 1: 0.9, or 9/10.")
 @click.option("--tol", default=1e-6, show_default=True, help="The error to guarantee.")
 @click.option("--exact", is_flag=True, help="Give rational values, and all optimal actions.")
+@click.option("--certify", is_flag=True, help="Have Lean's checker confirm the bounds.")
+@click.option("--values", type=_FILE, help="Certify the values in a JSON file, without solving.")
+@click.option("--policy", type=_FILE, help="With --values, certify this policy's loss too.")
 @click.option("--symbolic", is_flag=True, help="Give the values as formulas in γ.")
 @click.option("--method", type=click.Choice(_METHODS), default="auto", help="The algorithm.")
 @click.option("--evaluate", metavar="POLICY", help="Value a policy: `uniform`, or a JSON file.")
@@ -40,7 +43,8 @@ _METHODS = ("auto", "value-iteration", "policy-iteration", "q-learning")
 def solve(model: str, gamma: str | None, as_json: bool, symbolic: bool, **options: Any) -> None:
     """Find a model's optimal values and policy, with a guaranteed error.
 
-    MODEL is a .csv, .json or .npz file, gym:ENV_ID, gridworld or two_loops.
+    MODEL is a .csv, .json or .npz file, gym:ENV_ID, gridworld or two_loops. The exit status is 1
+    if a certificate was asked for and not obtained.
     """
     from pybellman.cli import solve_view
     from pybellman.cli.solve_run import Request, answer, draw
@@ -67,6 +71,9 @@ def solve(model: str, gamma: str | None, as_json: bool, symbolic: bool, **option
         print_json(document)
     else:
         click.echo(show(document))
+    if reason := document.get("not_certified_because"):
+        say(f"Not certified: {reason}.")
+        raise SystemExit(1)
 
 
 def _shape(text: str | None) -> tuple[int, int] | None:

@@ -11,13 +11,16 @@ from typing import Any
 import click
 import numpy as np
 
+from pybellman.cli.common import say
+from pybellman.errors import InputError
 from pybellman.mdp import algorithms, qlearning
 from pybellman.mdp.model import MDP
 from pybellman.mdp.numbers import Table
-from pybellman.mdp.policies import follow
+from pybellman.mdp.policies import choices, follow, value_function
 from pybellman.mdp.readers import grid_shape
-from pybellman.mdp.readers.answers import read_policy, uniform_policy
-from pybellman.mdp.solution import Solution, out_of_reach
+from pybellman.mdp.readers.answers import read_policy, read_values, uniform_policy
+from pybellman.mdp.readers.files import blamed_on
+from pybellman.mdp.solution import Solution, check_tolerance, out_of_reach
 from pybellman.mdp.solving import solve
 
 _UPDATES = 100_000
@@ -29,6 +32,9 @@ class Request:
 
     tol: float = 1e-6
     exact: bool = False
+    certify: bool = False
+    values: Path | None = None
+    policy: Path | None = None
     method: str = "auto"
     evaluate: str | None = None
     with_q: bool = False
@@ -56,6 +62,13 @@ class Request:
             "--evaluate takes --method auto or value-iteration": (
                 self.evaluate and self.method != "auto" and not iterates
             ),
+            "--policy needs --values; --evaluate finds a policy's values": (
+                self.policy and not self.values
+            ),
+            "--values doesn't solve, so it takes no --method, --q or --plot": (
+                self.values and (self.method != "auto" or self.with_q or self.plot)
+            ),
+            "give --policy or --evaluate, not both": self.policy and self.evaluate,
             "--figure and --grid need --plot": (self.figure or self.grid) and not self.plot,
         }
         for message, clash in clashes.items():
@@ -78,20 +91,55 @@ class Answer:
     """A solution, with the extras that were asked for. An evaluated policy is not repeated."""
 
     solution: Solution
-    evaluated: bool = False
+    has_policy: bool = True
     Q: Table | None = None
     iterates: tuple[tuple[int, Table], ...] = ()
+    certified: bool = False
+    objection: str | None = None
+    """Why a certificate that was asked for was not obtained."""
 
 
 def answer(m: MDP, request: Request) -> Answer:
     """Run what was asked for."""
     target = _followed(m, request)
+    if request.values:
+        return _certified(target, _read(m, request.values, request.policy), request)
     found = _learn(m, request) if request.method == "q-learning" else _plan(target, request)
     if not request.with_q:
         found = replace(found, Q=None)
     elif found.Q is None:
         found = replace(found, Q=algorithms.q_values(m, found.solution.values, exact=request.exact))
-    return replace(found, evaluated=bool(request.evaluate))
+    found = replace(found, has_policy=not request.evaluate)
+    return _certified(target, found, request) if request.certify else found
+
+
+def _read(m: MDP, values_file: Path, policy_file: Path | None) -> Answer:
+    """Another solver's answer, of which nothing is known yet."""
+    values, policy = read_values(m, values_file), np.full(m.num_states, -1)
+    with blamed_on(values_file):
+        value_function(m, values, exact=False)
+    if policy_file:
+        with blamed_on(policy_file):
+            pairs, _ = choices(m, read_policy(m, policy_file))
+            if len(pairs) > np.count_nonzero(~m.terminal):
+                hint = "--evaluate POLICY --certify certifies the values of a policy that mixes"
+                raise InputError("a certified policy takes one action in each state", hint=hint)
+        policy[~m.terminal] = m.pair_action[pairs]
+    solution = Solution(values, policy, np.inf, np.inf, f"values from {values_file.name}", 0)
+    return Answer(solution, has_policy=bool(policy_file))
+
+
+def _certified(m: MDP, found: Answer, request: Request) -> Answer:
+    """The answer with the bounds that the checker accepted, or with why it is not certified."""
+    from pybellman.lean.certificate.certifying import certify
+
+    solution, tol = found.solution, 0 if request.exact else check_tolerance(request.tol)
+    policy = solution.policy if found.has_policy else None
+    checked = certify(m, solution.values, policy, tol=tol, progress=say)
+    if checked.certified or checked.error_bound < solution.error_bound:
+        loss = np.inf if checked.loss_bound is None else checked.loss_bound
+        solution = replace(solution, error_bound=checked.error_bound, loss_bound=loss)
+    return replace(found, solution=solution, certified=checked.certified, objection=checked.reason)
 
 
 def _followed(m: MDP, request: Request) -> MDP:
@@ -144,7 +192,7 @@ def draw(m: MDP, source: str, request: Request, found: Answer, path: Path) -> No
         case "bounds":
             figure = figures.bounds_figure(_followed(m, request), request.tol)
         case _ if shape:
-            policy = None if found.evaluated else found.solution.policy
+            policy = found.solution.policy if found.has_policy else None
             figure = figures.grid_figure(m, shape, found.solution.values, policy)
         case _:
             raise click.UsageError("say which grid the states form, as in --grid 4x12")

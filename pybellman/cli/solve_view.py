@@ -25,16 +25,18 @@ def answer_json(m: MDP, found: Answer) -> dict[str, Any]:
     solution = found.solution
     document: dict[str, Any] = {
         "values": _values(m, solution.values),
-        "policy": None if found.evaluated else _policy(m, solution.policy),
-        "error_bound": float(solution.error_bound),
-        "certified": False,
+        "policy": _policy(m, solution.policy) if found.has_policy else None,
+        "error_bound": float(solution.error_bound) if solution.error_bound < math.inf else None,
+        "certified": found.certified,
         "gamma": str(m.gamma),
         "method": solution.method,
         "iterations": solution.iterations,
     }
-    if math.isfinite(solution.loss_bound) and not found.evaluated:
+    if found.objection:
+        document["not_certified_because"] = found.objection
+    if math.isfinite(solution.loss_bound) and found.has_policy:
         document["loss_bound"] = float(solution.loss_bound)
-    if solution.optimal_actions and not found.evaluated:
+    if solution.optimal_actions and found.has_policy:
         pairs = zip(m.states, solution.optimal_actions, strict=True)
         document["optimal_actions"] = {s: [m.actions[a] for a in best] for s, best in pairs if best}
     if found.Q is not None:
@@ -62,7 +64,7 @@ def symbolic_json(m: MDP, found: SymbolicSolution) -> dict[str, Any]:
 
 
 def _number(x: Any) -> float | str:
-    return x if isinstance(x, float) else str(mpq(x))
+    return x if isinstance(x, float | str) else str(mpq(x))
 
 
 def _values(m: MDP, values: Table) -> dict[object, object]:
@@ -78,9 +80,17 @@ def answer_text(document: dict[str, Any]) -> str:
     """A table of states, and the guarantee."""
     bound = document["error_bound"]
     exact = all(isinstance(x, str) for x in islice(document["values"].values(), 1))
-    accuracy = "Exact" if exact else f"Error at most {_rounded_up(bound)}"
+    if bound is None:
+        accuracy = "Error unknown"
+    else:
+        accuracy = "Exact" if exact and not bound else f"Error at most {_rounded_up(bound)}"
     parts = [_table(document), f"{accuracy} (γ = {document['gamma']}, {document['method']})."]
-    return "\n\n".join(parts)
+    if document["certified"]:
+        parts[-1] += "\nCertified by Lean's checker."
+        if (loss := document.get("loss_bound")) is not None:
+            verdict = f"loses at most {_rounded_up(loss)}" if loss else "is optimal"
+            parts[-1] += f" The policy {verdict}."
+    return printable("\n\n".join(parts))
 
 
 def _rounded_up(bound: float) -> str:

@@ -25,6 +25,9 @@ _AUDITOR = Program("Audit", "the audit", ("modules",))
 _COMPILER_AXIOMS = ("Lean.ofReduceBool", "Lean.ofReduceNat", "Lean.trustCompiler")
 _PRIVATE = re.compile(r"^_private\..*?\.0\.")
 _SORRY = "uses `sorry`"
+_COMPILED = "Bellman.Certificate."
+"""The modules whose theorems are about a program that we run."""
+_REPLACED = "doesn't run as it is defined (`implemented_by`, `extern` or `partial`)"
 
 Finding = Mapping[str, Any]
 
@@ -137,6 +140,8 @@ class Audit:
             for finding in constants:
                 for reason in _reasons(finding, known):
                     yield finding["name"], self._fault(module, finding, reason)
+                if finding.get("replaced") and (module or "").startswith(_COMPILED):
+                    yield finding["name"], self._fault(module, finding, _REPLACED)
 
     def _fault(self, module: str | None, finding: Finding, reason: str) -> Fault:
         """Blame what the author wrote: `foo`, where Lean generated `foo._proof_1`."""
