@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from pybellman.claims import terms as t
 from pybellman.claims.rewrite import (
@@ -73,12 +74,34 @@ def simplification(goal: Goal) -> Reduction | None:
         case Binder("all", (var,), body) if any(x.type == NAT for x in subterms(body)):
             new = fresh(var.type, goal.variables, var.name)
             return Reduction("fix", (goal.then(substitute(body, {var: new})),), (new,))
+    for var in _worth_splitting(goal):
+        if var in goal.variables and _frees(goal, var):
+            later = goal.at(var, t.op("add", var, t.nat(1)))
+            return Reduction("cases", (goal.at(var, t.nat(0)), later), (var,))
+    return None
+
+
+def _worth_splitting(goal: Goal) -> Iterator[Var]:
+    """Natural numbers that a little is taken from, or that a hypothesis keeps small."""
     for term in subterms(goal.conclusion, *goal.hypotheses):
-        match term:
-            case Op("sub", (Var() as var, Num(offset))) if var.type == NAT:
-                if var in goal.variables and 0 < offset <= _MOST_CASES and _frees(goal, var):
-                    later = goal.at(var, t.op("add", var, t.nat(1)))
-                    return Reduction("cases", (goal.at(var, t.nat(0)), later), (var,))
+        if term.type == NAT and (found := _offset(term)) and -_MOST_CASES <= found[1] < 0:
+            yield found[0]
+    for prop in t.conjuncts(t.conjunction(*goal.hypotheses)):
+        match prop:
+            case Op("eq" | "le" | "lt", (left, Num(top))) if top <= _MOST_CASES:
+                if (found := _offset(left)) and 0 <= found[1] <= top:
+                    yield found[0]
+
+
+def _offset(term: Term) -> tuple[Var, Fraction] | None:
+    """The term as a `Nat` variable plus a number, if it is one."""
+    match term:
+        case Var() if term.type == NAT:
+            return term, Fraction(0)
+        case Op("cast", (inner,)):
+            return _offset(inner)
+        case Op("add" | "sub" as sign, (inner, Num(value))) if found := _offset(inner):
+            return found[0], found[1] + (value if sign == "add" else -value)
     return None
 
 

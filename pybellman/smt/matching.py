@@ -33,7 +33,7 @@ class Shape:
 
     @cached_property
     def chained(self) -> Monomial:
-        """The factors, each sharing what it can with those before, so that a mismatch shows soon."""
+        """The factors, each linked to those before if it can be, so that a mismatch shows soon."""
         rest, chain, seen = list(self.factors), [], set[Point]()
         while rest:
             chain.append(

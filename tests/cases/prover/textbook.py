@@ -624,3 +624,13 @@ def affine_reward(c: Real, k: Real, pi: Policy):
 
 def error_by_occupancy(V: Value, pi: Policy, s: State):
     assert abs(V[s] - value(pi)[s]) <= sum(occupancy(pi, s)[t] * abs(V[t] - B(V, pi)[t]) for t in S) / (1 - gamma)
+
+
+def known_number_of_steps(V: Value, n: Nat):
+    assume(n == 2)
+    assert B(V, n=n) == B(B(V))
+
+
+def two_steps_back(V: Value, n: Nat):
+    assume(n >= 2)
+    assert norm(B(V, n=n) - Vstar) <= gamma**2 * norm(B(V, n=n - 2) - Vstar)
