@@ -70,52 +70,53 @@ GRAMMAR = {
     ),
 }  # fmt: skip
 
-# "low ~ high", and after "if" a hypothesis that is sometimes forgotten. Some are false.
+# "low ~ high", and after "given" a hypothesis that is sometimes forgotten. Some are false.
 ORDERED = {
     "r": [
         "<v1>[<s>] ~ norm(<v1>)", "span(<v1>) ~ 2 * norm(<v1>)", "span(<v1>) ~ norm(<v1>)",
         "norm(<M1>B(<v1>) - <M1>B(<v2>)) ~ gamma * norm(<v1> - <v2>)", "0 ~ <r1> * <r1>",
         "norm(<M>B(<v1>, <p>) - B(<v2>, <p>)) ~ gamma * norm(<v1> - <v2>)",
         "norm(B(<q1>) - B(<q2>)) ~ gamma * norm(<q1> - <q2>)", "gamma ** <n> ~ 1",
-        "norm(<v1> + <v2>) ~ norm(<v1>) + norm(<v2>)", "gamma ** n ~ gamma ** m if m <= n",
-        "norm(<v1> - Vstar) ~ norm(B(<v1>) - <v1>) / (1 - gamma)", "gamma * c ~ c if c >= 0",
+        "norm(<v1> + <v2>) ~ norm(<v1>) + norm(<v2>)", "gamma ** n ~ gamma ** m given m <= n",
+        "norm(<v1> - Vstar) ~ norm(B(<v1>) - <v1>) / (1 - gamma)", "gamma * c ~ c given c >= 0",
         "norm(<M>value(<p>)) ~ Rmax / (1 - gamma)", "min(<r1>, <r>) ~ <r1>", "0 ~ <v>[x] * mu[x]",
         "sum(mu[@s] * <v1>[@s] for @s in S) ~ max(<v1>[@s] for @s in S)",
         "sum(<v1>[@s] for @s in S) ~ norm(<v1>)", "<q1>[x, <a>] ~ max(<q1>[x, @a] for @a in A)",
         "norm(B(<v1>, n=<n1>) - Vstar) ~ gamma ** <n1> * norm(<v1> - Vstar)",
         "occupancy(<p>, <s>)[<s>] ~ 1", "1 - gamma ~ occupancy(<p>, x)[<s>]",
-        "<r1> / <r2> ~ abs(<r1>) / abs(<r2>) if <r2> != 0", "T[x, b, y] ~ 1", "<r> ~ <r>",
+        "<r1> / <r2> ~ abs(<r1>) / abs(<r2>) given <r2> != 0", "T[x, b, y] ~ 1", "<r> ~ <r>",
         ("max(min(<q1>[@s, @a] for @s in S) for @a in A)"
          " ~ min(max(<q1>[@s, @a] for @a in A) for @s in S)"),
         ("min(max(<q1>[@s, @a] for @s in S) for @a in A)"
          " ~ max(min(<q1>[@s, @a] for @a in A) for @s in S)"),
     ],
     "v": [
-        "V ~ W if V <= W", "<v1> ~ abs(<v1>)", "<M1>value(<p>) ~ <M1>Vstar",
+        "V ~ W given V <= W", "<v1> ~ abs(<v1>)", "<M1>value(<p>) ~ <M1>Vstar",
         "<M>value(<p>) ~ Vstar",
-        "B(<v1>, <p>) ~ B(<v1>)", "Vstar ~ V if B(V) <= V", "V ~ value(pi) if V <= B(V, <p>)",
-        "value(d) ~ value(e) if greedy(e, value(d))", "<v1> ~ <v1> + eps if eps > 0",
-        "B((<v1> + <v2>) / 2) ~ (B(<v1>) + B(<v2>)) / 2", "0 * V ~ value(<p>) if R >= 0",
-        "B(V, n=n) ~ V if B(V) <= V", "Vstar ~ mdp(R=R2).Vstar if R <= R2", "<v> ~ <v>",
-        "mdp(gamma=gamma / 2).Vstar ~ Vstar if R >= 0", "B(V) ~ B(V, pi) if greedy(pi, <v>)",
+        "B(<v1>, <p>) ~ B(<v1>)", "Vstar ~ V given B(V) <= V", "V ~ value(pi) given V <= B(V, <p>)",
+        "value(d) ~ value(e) given greedy(e, value(d))", "<v1> ~ <v1> + eps given eps > 0",
+        "B((<v1> + <v2>) / 2) ~ (B(<v1>) + B(<v2>)) / 2", "0 * V ~ value(<p>) given R >= 0",
+        "B(V, n=n) ~ V given B(V) <= V", "Vstar ~ mdp(R=R2).Vstar given R <= R2", "<v> ~ <v>",
+        "mdp(gamma=gamma / 2).Vstar ~ Vstar given R >= 0", "B(V) ~ B(V, pi) given greedy(pi, <v>)",
     ],
-    "q": ["Q ~ U if Q <= U", "qvalue(<p>) ~ Qstar", "B(<q1>, <p>) ~ B(<q1>)", "<q1> ~ abs(<q1>)"],
+    "q": ["Q ~ U given Q <= U",
+        "qvalue(<p>) ~ Qstar", "B(<q1>, <p>) ~ B(<q1>)", "<q1> ~ abs(<q1>)"],
 }  # fmt: skip
 EQUAL = {
     "r": [
         "sum(occupancy(<p>, <s>)[@s] for @s in S) ~ 1", "sum(T[<s>, <a>, @t] for @t in S) ~ 1",
         "sum(T[@s, <a>, <s>] for @s in S) ~ 1", "norm(<r1> * <v1>) ~ abs(<r1>) * norm(<v1>)",
-        "span(<v1> + <r>) ~ span(<v1>)", "<r1> / <r1> ~ 1 if <r1> > 0", "sum(1 for @s in S) ~ 1",
-        "max(<r1> * f[@a] for @a in A) ~ <r1> * max(f[@a] for @a in A) if <r1> >= 0",
-        "gamma ** (<n1> + <n2>) ~ gamma ** <n1> * gamma ** <n2>", "<v1>[x] ~ <v1>[y] if x == y",
+        "span(<v1> + <r>) ~ span(<v1>)", "<r1> / <r1> ~ 1 given <r1> > 0", "sum(1 for @s in S) ~ 1",
+        "max(<r1> * f[@a] for @a in A) ~ <r1> * max(f[@a] for @a in A) given <r1> >= 0",
+        "gamma ** (<n1> + <n2>) ~ gamma ** <n1> * gamma ** <n2>", "<v1>[x] ~ <v1>[y] given x == y",
         "sum(gamma ** @k for @k in range(<n1>)) ~ (1 - gamma ** <n1>) / (1 - gamma)",
         "sum(<v1>[@s] for @s in S if @s == x) ~ <v1>[<s>]",
         "sum(mu[@s] * mu[@t] for @s in S for @t in S) ~ sum(mu[@s] * mu[@s] for @s in S)",
     ],
     "v": [
         "<M1>B(<M1>Vstar) ~ <M1>Vstar", "<M>B(value(<p1>), <p1>) ~ value(<p1>)",
-        "B(<v1> + <r1>) ~ B(<v1>) + gamma * <r1>", "B(V, d) ~ B(V) if greedy(d, V)",
-        "value(pi) ~ Vstar if greedy(pi, Vstar)", "V ~ Vstar if B(V) == V",
+        "B(<v1> + <r1>) ~ B(<v1>) + gamma * <r1>", "B(V, d) ~ B(V) given greedy(d, V)",
+        "value(pi) ~ Vstar given greedy(pi, Vstar)", "V ~ Vstar given B(V) == V",
         "B(B(<v1>, n=<n1>)) ~ B(<v1>, n=<n1> + 1)", "mdp(R=<r1> * R).Vstar ~ <r1> * Vstar",
         "B((<v1> + <v2>) / 2, <p1>) ~ (B(<v1>, <p1>) + B(<v2>, <p>)) / 2",
         "value((pi + rho) / 2) ~ (value(pi) + value(rho)) / 2",
@@ -177,7 +178,7 @@ class Writer:
         equal = self.random.random() < 0.3
         kind = choose("rrrvvvq")
         fact = self.fill(choose((EQUAL if equal else ORDERED)[kind]), choose((0, 1, 1, 2)))
-        sides, _, hypothesis = fact.rpartition(" if ") if self.guarded(fact) else (fact, "", "")
+        sides, _, hypothesis = fact.partition(" given ")
         low, high = (f"({side})" for side in sides.split(" ~ "))
         for _ in range(choose((0, 0, 1, 1, 2))):
             inner, kind = choose([key for key in CONTEXTS if key[0] == kind])
@@ -186,12 +187,6 @@ class Writer:
         relation = choose(["==" if equal else "<="] * 12 + ["<=", "<", ">=", "==", "!="])
         remembered = hypothesis and self.random.random() < 0.8
         return f"{low} {relation} {high}", [hypothesis] if remembered else []
-
-    @staticmethod
-    def guarded(fact):
-        """Whether the last `if` is outside all brackets, and so starts a hypothesis."""
-        before, found, _ = fact.rpartition(" if ")
-        return bool(found) and before.count("(") == before.count(")")
 
     def claim(self):
         luck = self.random.random()
