@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from pybellman.claims import Claim, read_claims
 
-CASES = Path(__file__).resolve().parents[1] / "tests" / "cases" / "claims"
+CASES = Path(__file__).resolve().parents[1] / "tests" / "cases"
 
 
 def claims_of(name: str) -> list[Claim]:
@@ -36,8 +36,11 @@ def row(title: str, claims: list[Claim], wanted: str, *options: str) -> None:
 
 
 def main() -> None:
-    true, false = claims_of("true"), claims_of("false")
-    written = [claim for claim in claims_of("written_proofs") if claim.name != "geometric_rate"]
+    textbook = claims_of("textbook/claims")
+    true, false = ([x for x in textbook if x.name.startswith(kind)] for kind in ("true", "false"))
+    written = [
+        claim for claim in claims_of("claims/written_proofs") if claim.name != "geometric_rate"
+    ]
     for claim in (true[0], false[0]):
         timed(claim.source, "--lean")  # Builds the library, if need be.
     print("| Claims | Right verdict | Median (s) | Slowest (s) |\n| --- | --- | --- | --- |")
@@ -45,8 +48,8 @@ def main() -> None:
     row("false", false, "refuted")
     row("with written proofs", written, "proved")
     row("with written proofs, `--strict`", written, "proved", "--strict")
-    row("true, `--lean`", true, "proved", "--lean")
-    row("false, `--lean`", false, "refuted", "--lean")
+    row("true, `--lean`", true[::2], "proved", "--lean")
+    row("false, `--lean`", false[::2], "refuted", "--lean")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,8 @@ from pybellman.claims.terms import Term
 from pybellman.smt import Budget
 
 DEFAULT_SECONDS = 10.0
+_GRACE = 0.12
+_PROVISIONAL = (Verdict.PROVED, Verdict.UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,10 @@ class _Race:
     started: float = field(default_factory=time.monotonic)
     sampled: Sampled | None = None
     proof: Judgement | None = None
-    cleared: list[Cleared] = field(default_factory=list)
+    cleared: dict[Cleared, None] = field(default_factory=dict)
+    proving: bool = True
     reason: str = "was not tried"
+    """Why the last attempt made while `proving` failed."""
     faults: dict[str, None] = field(default_factory=dict)
 
     @property
@@ -103,35 +107,45 @@ class _Race:
             case Sampled():
                 self.sampled = message
             case Cleared():
-                self.cleared.append(message)
+                self.cleared[message] = None
             case Judgement(Verdict.PROVED):
                 self.proof = message
                 self.jobs.stop("z3")
-            case Judgement() if name == "z3":
+            case Judgement() if name == "z3" and self.proving:
                 self.reason = message.detail
-            case Judgement():
+            case Judgement() if name == "search":
                 self.faults[message.detail] = None
-            case Ended("ran out of time") if name == "z3":
+            case Ended("ran out of time") if name == "z3" and self.proving:
                 self.reason = "ran out of time"
             case Ended(str(fault)) if fault != "ran out of time":
                 self.faults[f"{name} {fault}"] = None
 
     def _attempts(self) -> Iterator[bool]:
         """Start z3's next job each time."""
-        claim, lemmas = self.question.claim, self.question.lemmas
-        contexts = self.question.contexts
-        if self.question.step or contexts[-1]:
-            step = partial(engines.elementary_proof, claim, contexts[-1], lemmas())
-            yield self._prove(step, 1, 0.7 if self.question.step else 0.4)
-        for effort, share, known in ((0.25, 0.15, tuple), (4, 0.75, lemmas)):
-            for position, facts in enumerate(contexts):
-                if not self.proof:
-                    job = partial(engines.proof, claim, facts, known())
-                    yield self._prove(job, effort, share / (len(contexts) - position))
-            if self.maybe_vacuous:
-                job = partial(engines.contradiction, claim, known())
-                yield self._prove(job, min(effort, 1), share / 2)
+        claim, lemmas, contexts = self.question.claim, self.question.lemmas, self.question.contexts
+        written = self.question.step or len(contexts) > 1
+        yield self._prove(partial(engines.proof, claim, (), ()), 0.1 if written else 0.25, 0.15)
+        if self.maybe_vacuous:
+            yield self._prove(partial(engines.contradiction, claim, ()), 0.25, 0.1)
+        if not (self.proof or written):
+            # Loading the lemmas would hold up the counterexample that is probably on its way.
+            self.jobs.start("z3", partial(_pause, min(_GRACE, self.left / 10)), self.left)
+            yield True
+        if written and not self.proof:
+            job = partial(engines.elementary_proof, claim, contexts[-1], lemmas())
+            yield self._prove(job, 1, 0.7 if self.question.step else 0.4)
+        rounds = [(facts, 0.25, 0.1, tuple) for facts in contexts[1:]] + [
+            (facts, 4, 0.75 / (len(contexts) - position), lemmas)
+            for position, facts in enumerate(contexts)
+        ]
+        for facts, effort, share, known in rounds:
+            if not self.proof:
+                yield self._prove(partial(engines.proof, claim, facts, known()), effort, share)
+        if self.maybe_vacuous:
+            self.proving = False
+            yield self._prove(partial(engines.contradiction, claim, lemmas()), 1, 0.4)
         if not self.proof:
+            self.proving = False
             yield self._prove(partial(engines.small_sizes, claim, self.seed), 1, 1)
 
     def _prove(
@@ -155,4 +169,6 @@ class _Race:
         return "; ".join((*parts, *self.faults))
 
 
-_PROVISIONAL = (Verdict.PROVED, Verdict.UNKNOWN)
+def _pause(seconds: float) -> Iterator[Message]:
+    time.sleep(max(seconds, 0))
+    yield from ()

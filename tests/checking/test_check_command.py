@@ -1,5 +1,6 @@
 """`pybellman check`, and how results are shown and saved."""
 
+import doctest
 import json
 from fractions import Fraction
 from pathlib import Path
@@ -107,3 +108,11 @@ def test_the_stub_has_the_whole_vocabulary():
     assert all(hasattr(language, name) for name in language.__all__)
     with pytest.raises(TypeError, match="never run"):
         language.norm(None)
+
+
+def test_the_manual_is_right():
+    manual = Path(__file__).parents[2] / "docs" / "claims.md"
+    report = pybellman.check(manual, timeout=240, strict=True)
+    assert [x.ok for x in report] == [False, True, True]
+    assert repr(report[0]) in manual.read_text()
+    assert doctest.testfile(str(manual), module_relative=False) == (0, 3)
