@@ -14,7 +14,15 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from pybellman.claims.rewrite import at, free_vars, fresh, fresh_indices, pointwise, substitute
+from pybellman.claims.rewrite import (
+    at,
+    free_vars,
+    fresh,
+    fresh_indices,
+    pointwise,
+    substitute,
+    subterms,
+)
 from pybellman.claims.terms import (
     AMBIENT,
     COMPARISONS,
@@ -190,7 +198,11 @@ class Scope:
             f"({inner.names[var] if var in used else '_'} : {self.type(var.type)})"
             for var in variables
         )
-        return f"fun {' '.join(binders)} => {inner.term(body)}"
+        text = inner.term(body)
+        if body.type == REAL and any(map(_is_literal_power, subterms(body))):
+            # Lean settles the type of such a power last, too late for a norm or a limit around it.
+            text = f"({text} : {self.field_type})"
+        return f"fun {' '.join(binders)} => {text}"
 
     def _operation(self, term: Op, typed: bool) -> _Text:
         if term.op in COMPARISONS:
@@ -333,6 +345,10 @@ def _shows_type(term: Term) -> bool:
         case Index(Op() | Binder() as table, indices):
             return _shows_type(at(table, indices))
     return True
+
+
+def _is_literal_power(term: Term) -> bool:
+    return isinstance(term, Op) and term.op == "pow" and isinstance(term.args[1], Num)
 
 
 def _tabulate(term: Term, axes: Sequence[Sort]) -> Binder:

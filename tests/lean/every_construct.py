@@ -35,6 +35,7 @@ iterate(lambda Y: (Y + B(Y)) / 2, V, n=n) <= iterate(lambda z: z * x - 1, 2, n=m
 sum(gamma**k * B(V, n=k) for k in range(n)) <= sum(x**k for k in range(m + 1))
 limit(B(V, n=k) for k in N) == Vstar and limit(1 / (k + 1) for k in N) == 0
 limit(gamma**k * V for k in N) == 0 and any(norm(B(V, n=k)) <= k for k in N)
+norm(gamma**2 / (1 - gamma) * V) <= span(V**2) and limit(x**2 * V / (k + 1) for k in N) == 0
 (1 if all(x**k <= 1 for k in N) else 0) <= y
 """
 

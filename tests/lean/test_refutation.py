@@ -42,6 +42,9 @@ def in_a_condition(d: DetPolicy, fun: State):
     assume(d[fun] != d[fun] or Vstar >= value(d))
     assert (1 if Vstar[fun] > 0 else 2) == 2
 
+def wrong_limit(V: Value, pi: Policy):
+    assert limit(B(V, pi, n=k) for k in N) == Vstar
+
 def at_some_step(V: Value):
     assert all(norm(B(V, n=k) - Vstar) >= 1 / 4 for k in N)
 """)

@@ -9,7 +9,7 @@ from pybellman.claims import parse_claims, read_claims
 from pybellman.claims.certificate import cited
 from pybellman.lean.replay import Known, Proved, confirm, lean_file
 from pybellman.search.exact import evaluate
-from pybellman.smt import Budget, certify, prove
+from pybellman.smt import Budget, Limits, Prover, certify
 
 CASES = Path(__file__).parents[1] / "cases/claims"
 PATIENT = Budget(seconds=3600)
@@ -38,7 +38,10 @@ def wishful():
 
 
 def proved(claim, *lemmas):
-    return Proved(claim, certify(prove(claim, lemmas, PATIENT), PATIENT))
+    """Given lemmas, z3 may not use induction, so that it has to cite them."""
+    limits = Limits(barred=frozenset({"induction"} if lemmas else ()))
+    outcome = Prover(lemmas, PATIENT, limits).entails(claim.hypotheses, claim.conclusion)
+    return Proved(claim, certify(outcome, PATIENT))
 
 
 @pytest.fixture(scope="module")

@@ -124,3 +124,8 @@ def only_one_limit(V: Value, W: Value):
 def squeezed(V: Value, c: Real):
     assume(all(norm(iterate(lambda X: X * X, V, n=k)) <= c * gamma**k for k in N))
     assert limit(iterate(lambda X: X * X, V, n=k) for k in N) == 0
+
+
+def after_twenty_steps(V: Value, W: Value):
+    assume(V <= W)
+    assert B(V, n=20) <= B(W, n=20)
