@@ -33,7 +33,7 @@ structure Finding where
   axioms : Array String
   /-- Why the kernel rejects it, if it does. -/
   rejected : Option String
-  /-- Whether it runs as other code than its definition. -/
+  /-- Whether it runs as other code than its definition, as a `partial` one, being opaque, does. -/
   replaced : Bool
   deriving ToJson
 
@@ -138,7 +138,7 @@ def report (imported env : Environment) (module : Name) (infos : Array ConstantI
       lines := (rangeOf info.name).map fun r => (r.range.pos.line, r.range.endPos.line)
       uses := uses.map toString
       axioms := (axioms : NameSet).toArray.map toString
-      replaced := replaced info.name
+      replaced := replaced info.name || info matches .opaqueInfo _
       rejected := rejected.find? info.name : Finding }
   IO.println (json% {module: $(toString module), constants: $findings}).compress
   return env
@@ -156,7 +156,7 @@ unsafe def rangesOf (data : ModuleData) : NameMap DeclarationRanges :=
   let ranges : Array (Name × DeclarationRanges) := unsafeCast (entries.getD #[])
   ranges.foldl (fun all (name, range) => all.insert name range) {}
 
-/-- The constants marked `implemented_by` or `extern`. A `partial` one is marked the first way. -/
+/-- The constants marked `implemented_by` or `extern`. -/
 unsafe def replacedIn (data : ModuleData) : Array Name :=
   let marks := [Compiler.implementedByAttr.ext.name, externAttr.ext.name]
   (data.entries.filter (marks.contains ·.1)).flatMap fun (_, entries) =>

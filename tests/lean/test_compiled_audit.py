@@ -18,6 +18,7 @@ theorem sound : swapped 0 = false := rfl
 
 
 def test_replaced_code_is_a_fault(tmp_path):
+    (tmp_path / "Bellman").mkdir()
     result = audit(create(tmp_path, MODULES))
     assert result.build.ok
     assert [fault.declaration for fault in result.faults] == ["swapped", "foreign", "endless"]
