@@ -6,18 +6,22 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-WIDTH, HEIGHT = 128, 58
-_COLUMN, _ROW = 142, 104
+WIDTH, HEIGHT = 124, 58
+_COLUMN, _ROW = 150, 112
+_LANE = 4
 _PER_ROW = 7
 _SWEEPS = 8
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Each node's centre, and the edges from a node to one that uses it."""
+    """Each node's centre, and the points of each edge from a node to one that uses it.
+
+    An edge curves from each even point to the next, and then runs straight past a row.
+    """
 
     places: dict[str, complex]
-    edges: list[tuple[str, str]]
+    edges: dict[tuple[str, str], list[complex]]
     size: complex
 
 
@@ -39,7 +43,29 @@ def layout(uses: Mapping[str, Collection[str]]) -> Layout:
         for node in row
     }
     size = complex(columns * _COLUMN, len(rows) * _ROW)
-    return Layout({node: places[node] for node in uses}, edges, size)
+    taken: set[complex] = set()
+    routes = {(a, b): _route(places[a], places[b], places.values(), taken) for a, b in edges}
+    return Layout({node: places[node] for node in uses}, routes, size)
+
+
+def _route(
+    start: complex, end: complex, boxes: Collection[complex], taken: set[complex]
+) -> list[complex]:
+    """A way between two boxes that passes behind no other, where it would seem to touch it."""
+    count = round((end - start).imag / _ROW)
+    down = 1j if count > 0 else -1j
+    points = [start + down * HEIGHT / 2]
+    right = int(max(box.real for box in boxes) + _COLUMN / 2)
+    for step in range(1, abs(count)):
+        y = (start + down * step * _ROW).imag
+        walls = [box.real for box in boxes if box.imag == y]
+        lanes = (complex(x, y) for x in range(_LANE, right, _LANE))
+        free = [x for x in lanes if all(abs(x.real - wall) > WIDTH / 2 + _LANE for wall in walls)]
+        wanted = points[-1] + (end - points[-1]) / (abs(count) - step + 1)
+        lane = min(free, key=lambda x: abs(x.real - wanted.real) + _COLUMN * (x in taken))
+        taken.add(lane)
+        points += [lane - down * HEIGHT / 2, lane + down * HEIGHT / 2]
+    return [*points, end - down * HEIGHT / 2]
 
 
 def _reach(graph: Mapping[str, list[str]], start: str) -> set[str]:

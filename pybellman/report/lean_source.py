@@ -10,20 +10,21 @@ from pathlib import Path
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers.lean import Lean4Lexer
+from pygments.lexers import get_lexer_by_name
 
 from pybellman.course.catalogue import Result
 from pybellman.lean.audit import Declaration, audit
 from pybellman.lean.sources import path_of
 from pybellman.lean.workspace import Workspace
 
+_LEXER = get_lexer_by_name("lean4", stripnl=False)
 _COMMENT = re.compile(r"/-.*?-/\s*|--[^\n]*", re.DOTALL)
 _STRUCTURE = re.compile(r"[(\[{⟨⦃]|[)\]}⟩⦄]|:=|\b(?:let|have|where)\b|^\s*\| ", re.MULTILINE)
 
 
 def highlighted(code: str) -> Markup:
     """Lean code as coloured spans, each within one line."""
-    html = highlight(code, Lean4Lexer(stripnl=False), HtmlFormatter(nowrap=True))
+    html = highlight(code, _LEXER, HtmlFormatter(nowrap=True))
     plain = re.sub(r'<span class="(?:w|n|bp|o|err)">([^<]*)</span>', r"\1", html)
     return Markup(plain.removesuffix("\n"))
 
@@ -70,9 +71,11 @@ class LeanLibrary:
         return "\n".join(lines[declaration.first_line - 1 : declaration.last_line])
 
     def lemmas(self, declaration: Declaration) -> list[Declaration]:
-        """The theorems that a declaration mentions itself."""
+        """The theorems that a declaration uses by name."""
+        words = set(re.findall(r"[\w']+", self.source(declaration)))
         used = (self.declarations[name] for name in sorted(declaration.uses))
-        return [x for x in used if x.kind == "theorem" and not x.name.startswith("_private")]
+        named = (x for x in used if x.name.rpartition(".")[2] in words)
+        return [x for x in named if x.kind == "theorem" and not x.name.startswith("_private")]
 
     def uses(self, results: Sequence[Result]) -> dict[Result, list[Result]]:
         """For each result, the others that its proof reaches without passing through a third."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from html import unescape
 from xml.etree.ElementTree import Element, tostring
@@ -16,6 +17,8 @@ from pybellman.mdp.examples import Example
 
 _RELATIONS = {*"≤≥<>=≠⇒∧∨"}
 _SUMS = {*"+−·"}
+_ZERO_TABLE = re.compile(r"\\left\([\w, ]+ \\mapsto 0\\right\)")
+_TALL = ("mfrac", "mtable")
 _SIGNS = {"le": "≤", "lt": "<", "ge": "≥", "gt": ">", "eq": "=", "ne": "≠"}
 _SETS = {REAL: "ℝ", NAT: "ℕ", STATE: "S", ACTION: "A"}
 _NOUNS = {
@@ -31,7 +34,7 @@ _NOUNS = {
 
 def formula(term: Term, example: Example | None = None) -> Markup:
     """A term, typeset."""
-    return typeset(to_latex(term, example))
+    return typeset(_ZERO_TABLE.sub(r"\\mathbf{0}", to_latex(term, example)))
 
 
 def sides(prop: Term) -> tuple[Term, str, Term] | None:
@@ -67,16 +70,19 @@ def typeset(latex: str) -> Markup:
 
 
 def _tidy(node: Element) -> None:
-    """Give TeX's spacing to the signs that MathML would space as binary operators."""
+    """Put limits below, grow brackets only round what is tall, and space signs as TeX does."""
     node.text = node.text and unescape(node.text)
-    if node.tag == "msub" and unescape(node[0].text or "") in ("max", "min", "lim"):
+    if node.tag == "msub" and unescape(node[0].text or "") in ("max", "min", "lim", "∑"):
         node.tag = "munder"
+    if not any(part.tag in _TALL or unescape(part.text or "") == "∑" for part in node.iter()):
+        for fence in node.findall("mo[@stretchy='true']"):
+            fence.set("stretchy", "false")
     if node.tag != "mo" or not node.text:
         return
     if node.text in ("‖", "|", "*", ".", "∀", "∃"):
         node.attrib.update(lspace="0", rspace="0")
     elif node.text.isalpha():
-        node.attrib.update(lspace="0", rspace="0.1em", movablelimits="false")
+        node.attrib.update(lspace="0.08em", rspace="0.12em", movablelimits="false")
     if node.text == "*":
         node.text = "∗"
 

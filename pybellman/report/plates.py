@@ -51,7 +51,7 @@ class Plate:
 def _random_model(gamma: float) -> MDP:
     random = np.random.default_rng(0)
     T = random.multinomial(8, np.full(4, 1 / 4), (4, 2)) / 8
-    return MDP.from_arrays(T, random.integers(-4, 5, (4, 2, 4)), gamma)
+    return MDP.from_arrays(T, random.integers(-8, 4, (4, 2, 4)), gamma)
 
 
 def _gridworld() -> Figure:
@@ -76,7 +76,7 @@ PLATES = {
         "The error against the three bounds",
         "Value iteration from 0 on a random MDP with four states and two actions. The sooner a "
         "bound is known, the looser it is.",
-        lambda: figures.bounds_figure(_random_model(0.8), 1e-4),
+        lambda: figures.bounds_figure(_random_model(0.8), 1e-2),
     ),
     "6.6c": Plate(
         "Decaying and constant steps",
