@@ -26,8 +26,19 @@ namespace Bellman.Certificate
 abbrev half : Nat := 1073741824
 
 /-- `a * b / 2 ^ 60`, less than 2 too small, from products of halves. -/
-@[inline] def mulHigh (a b : Nat) : Nat :=
+def mulHighNat (a b : Nat) : Nat :=
   a / half * (b / half) + (a / half * (b % half) + a % half * (b / half)) / half
+
+/-- The same in words, which don't overflow if `a < 2 ^ 61` and `b < 2 ^ 62`. -/
+@[inline] def mulHighWord (a b : UInt64) : UInt64 :=
+  let half : UInt64 := 1073741824
+  a / half * (b / half) + (a / half * (b % half) + a % half * (b / half)) / half
+
+/-- `mulHighNat`, in words where that is safe. -/
+@[inline] def mulHigh (a b : Nat) : Nat :=
+  if a / half < 2147483648 ∧ b / half ≤ 4294967295 then
+    (mulHighWord a.toUInt64 b.toUInt64).toNat
+  else mulHighNat a b
 
 /-- A rational number as a sign and `whole + rest / den`. -/
 structure Factor where
@@ -144,10 +155,12 @@ def pairHoldsExactly (sign : Rat) (evidence : Column) (s k : Nat) : Bool :=
   let total := c.weighted k fun i => sign * c.reward k i + c.γ * c.level evidence (c.next.get i)
   0 < mass && total ≤ mass * c.level evidence s
 
-/-- Pair `k` leads to states, and passes one of the two tests. -/
+/-- Pair `k` leads to states, and passes one of the two tests. A state is what has a positive entry
+in `discounted`: asking that way brings the entries into the processor's cache all at once. -/
 def pairHolds (d : Side) (s k : Nat) : Bool :=
   c.firstOutcome.get (k + 1) ≤ c.next.size
-    && allFrom (fun i => c.next.get i < c.states) (c.firstOutcome.get k) (c.outcomeCount k)
+    && allFrom (fun i => 0 < d.discounted.getD (c.next.get i) 0)
+      (c.firstOutcome.get k) (c.outcomeCount k)
     && (c.pairHoldsRoughly d s k || c.pairHoldsExactly d.sign d.evidence s k)
 
 /-- The evidence at `s` is no further beyond the value than the error bound. -/

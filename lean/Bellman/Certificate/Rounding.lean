@@ -69,13 +69,36 @@ theorem Factor.floor_one_le {q : Rat} (hq : 0 ≤ q) : (of q).floor 1 ≤ q := b
   have hbounds := floor_bounds q 1
   grind
 
+/-- The words don't overflow. -/
+theorem mulHigh_eq (a b : Nat) : mulHigh a b = mulHighNat a b := by
+  unfold mulHigh
+  split
+  case isFalse => rfl
+  case isTrue h =>
+    simp only [half] at h
+    have ha : a.toUInt64.toNat = a := UInt64.toNat_ofNat_of_lt' (by unfold UInt64.size; omega)
+    have hb : b.toUInt64.toNat = b := UInt64.toNat_ofNat_of_lt' (by unfold UInt64.size; omega)
+    have hhalf : (1073741824 : UInt64).toNat = 1073741824 := rfl
+    have hhigh : a / 1073741824 * (b / 1073741824) ≤ 2147483648 * 4294967295 :=
+      Nat.mul_le_mul (by omega) h.2
+    have hleft : a / 1073741824 * (b % 1073741824) ≤ 2147483648 * 1073741824 :=
+      Nat.mul_le_mul (by omega) (by omega)
+    have hright : a % 1073741824 * (b / 1073741824) ≤ 1073741824 * 4294967295 :=
+      Nat.mul_le_mul (by omega) h.2
+    simp only [mulHighWord, mulHighNat, half, UInt64.toNat_add, UInt64.toNat_mul, UInt64.toNat_div,
+      UInt64.toNat_mod, ha, hb, hhalf]
+    generalize a / 1073741824 * (b / 1073741824) = high at *
+    generalize a / 1073741824 * (b % 1073741824) = left at *
+    generalize a % 1073741824 * (b / 1073741824) = right at *
+    omega
+
 theorem mulHigh_bounds (a b : Nat) :
     mulHigh a b * 2 ^ 60 ≤ a * b ∧ a * b ≤ (mulHigh a b + 2) * 2 ^ 60 := by
   have hproduct := congr (congrArg Nat.mul (Nat.div_add_mod a 1073741824))
     (Nat.div_add_mod b 1073741824)
   have hsmall : a % 1073741824 * (b % 1073741824) ≤ 1073741824 * 1073741824 :=
     Nat.mul_le_mul (by omega) (by omega)
-  simp only [mulHigh, half, Nat.mul_eq] at hproduct ⊢
+  simp only [mulHigh_eq, mulHighNat, half, Nat.mul_eq] at hproduct ⊢
   generalize a / 1073741824 = a₁, a % 1073741824 = a₀ at *
   generalize b / 1073741824 = b₁, b % 1073741824 = b₀ at *
   have hexpand : a * b = 2 ^ 60 * (a₁ * b₁) + 2 ^ 30 * (a₁ * b₀ + a₀ * b₁) + a₀ * b₀ := by

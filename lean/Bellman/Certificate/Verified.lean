@@ -92,10 +92,14 @@ structure Dominates (c : Certificate) (sign : Rat) (evidence : Column) (s k : Na
   le : (c.weighted k fun i => sign * c.reward k i + c.γ * c.level evidence (c.next.get i))
     ≤ (c.weighted k fun _ => 1) * c.level evidence s
 
+theorem lt_states_of_pos (h : 0 < (c.side sign evidence).discounted.getD s 0) : s < c.states := by
+  refine Decidable.byContradiction fun hout => ?_
+  simp [side, hout] at h
+
 theorem dominates_of_pairHolds (hc : c.InRange) (h : c.pairHolds (c.side sign evidence) s k) :
     c.Dominates sign evidence s k := by
   simp only [pairHolds, Bool.and_eq_true, Bool.or_eq_true] at h
-  have hnext i hlow hhigh := of_decide_eq_true (of_allFrom h.1.2 i hlow hhigh)
+  have hnext i hlow hhigh := lt_states_of_pos (of_decide_eq_true (of_allFrom h.1.2 i hlow hhigh))
   have hexact : c.pairHoldsExactly sign evidence s k :=
     h.2.elim (pairHoldsExactly_of_roughly hc hnext) id
   simp only [pairHoldsExactly, Bool.and_eq_true, decide_eq_true_eq] at hexact
