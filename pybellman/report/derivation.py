@@ -46,7 +46,8 @@ def lines(result: Result) -> list[Line]:
     found = list(block(result.claim.proof, 0))
     if last_chain := list(steps):
         return [*found, *_chain(last_chain, 0)]
-    return [*found, Line("goal", 0, (result.claim.conclusion,), result)]
+    conclusion = Judged(result.claim, result.where, result.judgement, result.gap)
+    return [*found, Line("goal", 0, (result.claim.conclusion,), conclusion)]
 
 
 def _chain(links: Sequence[Judged], depth: int) -> Iterator[Line]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from textwrap import wrap
-from typing import Any
+from typing import Any, NamedTuple
 
 from pybellman.course.catalogue import Result
 from pybellman.course.evidence import TITLES
@@ -15,10 +15,19 @@ from pybellman.report.diagram import diagram
 from pybellman.report.lean_source import highlighted, signature
 from pybellman.report.pages import render
 from pybellman.report.plates import PLATES
-from pybellman.report.prose import Chapter, Section, scripted
+from pybellman.report.prose import Chapter, scripted
 from pybellman.report.survey import Survey
 
 INDEX, GRAPH = "index.html", "graph.html"
+
+
+class Node(NamedTuple):
+    """A box of the graph."""
+
+    chapter: Chapter
+    id: str
+    title: str
+    results: list[Result]
 
 
 class Site:
@@ -40,10 +49,7 @@ class Site:
         """Every page by its file's name."""
         pages = {x.file: self._render("chapter.html", chapter=x) for x in self.chapters}
         pages[INDEX] = self._render("index.html")
-        box = complex(graph.WIDTH, graph.HEIGHT)
-        pages[GRAPH] = self._render(
-            "graph.html", layout=self._layout(), box=box, down=1j, wrap=wrap
-        )
+        pages[GRAPH] = self._graph()
         for module in sorted(self._modules):
             lines = highlighted(self.survey.lean.text(module)).split("\n")
             pages[f"{module}.html"] = self._render("module.html", module=module, lines=lines)
@@ -68,20 +74,42 @@ class Site:
         derivations = self.survey.derivations
         return [x for x in results if not (self.survey.holds(x) and derivations.get(x, True))]
 
-    def _layout(self) -> graph.Layout:
-        """The graph of sections. It looks through the results that are not on the site."""
-        homes = {x: key for key, (_, section) in self.sections.items() for x in section.results}
+    def _nodes(self) -> dict[str, Node]:
+        """The graph's boxes, by their anchors: one for each section.
 
-        def reached(section: Section) -> set[str]:
+        A result stands apart if it is used in an earlier section, or by something that its own
+        section uses. Otherwise the two would seem to go in a circle.
+        """
+        nodes: dict[str, Node] = {}
+        earlier: set[Result] = set()
+        for chapter, section in self.sections.values():
+            used = {x for result in section.results for x in self.uses[result]}
+            before = earlier | used.difference(section.results)
+            for result in section.results:
+                apart = len(section.results) > 1 and not before.isdisjoint(self.used_by[result])
+                key = result.name if apart else section.id
+                title = result.name.replace("_", " ") if apart else section.title
+                nodes.setdefault(key, Node(chapter, section.id, title, [])).results.append(result)
+            earlier.update(section.results)
+        return nodes
+
+    def _graph(self) -> str:
+        """The graph's page. It looks through the results that are not on the site."""
+        nodes = self._nodes()
+        homes = {result: key for key, node in nodes.items() for result in node.results}
+
+        def reached(node: Node) -> set[str]:
             seen: set[Result] = set()
-            pending = section.results
+            pending = list(node.results)
             while pending:
                 new = set(self.uses[pending.pop()]) - seen
                 seen |= new
                 pending += (x for x in new if x not in homes)
             return {homes[x] for x in seen if x in homes}
 
-        return graph.layout({key: reached(section) for key, (_, section) in self.sections.items()})
+        layout = graph.layout({key: reached(node) for key, node in nodes.items()})
+        box = complex(graph.WIDTH, graph.HEIGHT)
+        return self._render("graph.html", nodes=nodes, layout=layout, box=box, down=1j, wrap=wrap)
 
     def _render(self, template: str, **values: Any) -> str:
         helpers = {"checkers": TITLES, "plates": PLATES, "lean": highlighted, "diagram": diagram}
