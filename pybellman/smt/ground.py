@@ -26,10 +26,21 @@ TYPICAL_GAMMA = mpq(13, 17)
 
 _MOST_SAMPLES = 10
 _MOST_FAILURES = 3
+_MOST_PINS = 24
+_MOST_BITS = 80
 _MOST_PRODUCTS = 300
 _SAMPLE_WORK = 1_000_000
 _SHRINK_WORK = 20_000
 _SYMBOLIC_WORK = 200_000
+
+
+def _short(values: dict[Atom, Any]) -> dict[Atom, Any]:
+    """Without the long numbers, which would lengthen the next model's, and so on without end."""
+    return {
+        atom: x
+        for atom, x in values.items()
+        if x.numerator.bit_length() + x.denominator.bit_length() <= _MOST_BITS
+    }
 
 
 class _Sample:
@@ -62,10 +73,13 @@ class _Sample:
             if status == "unsat":
                 return self._smallest(pins)
             loose = [atom for atom in writer.products if atom not in self.values]
-            if status == "unknown" or not loose:
+            if status == "unknown":
                 return None
             wave = [atom for atom in loose if is_parameter(atom)][:1] or loose[: 1 + len(pins)]
-            self.values |= {atom: mpq(solver.real(writer.name(atom))) for atom in wave}
+            found = _short({atom: mpq(solver.real(writer.name(atom))) for atom in wave})
+            if not found or len(pins) >= _MOST_PINS:
+                return None
+            self.values |= found
 
     def _smallest(self, pins: dict[str, Atom]) -> list[Fact]:
         """The contradiction that rests on the fewest numbers is the likeliest to be general."""
@@ -142,5 +156,5 @@ class Ground:
             if gamma is None:
                 found = mpq(solver.real(writer.name(self._algebra.gamma)))
                 self._sample = _Sample(self._algebra, self._clock, found)
-            self._sample.values = {x: mpq(solver.real(name)) for x, name in names.items()}
+            self._sample.values = _short({x: mpq(solver.real(name)) for x, name in names.items()})
         return status

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 import z3
+from gmpy2 import mpq
 
 from pybellman.smt.budget import Clock
 
@@ -91,7 +92,8 @@ class Solver:
         """After `sat`: a real constant's value. An irrational one is rounded."""
         value = self._solver.model().eval(z3.Real(name, self._context), model_completion=True)
         rational = value.approx(_DIGITS) if z3.is_algebraic_value(value) else value
-        return Fraction(rational.as_fraction())
+        number = mpq(rational.as_string())  # Python's own parser refuses long numbers.
+        return Fraction(int(number.numerator), int(number.denominator))
 
     def truth(self, name: str) -> bool:
         """After `sat`: a Boolean constant's value."""

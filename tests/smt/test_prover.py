@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from pybellman.claims import parse_claim, read_claims
+from pybellman.course.catalogue import course
 from pybellman.search.confirm import Status, judge
 from pybellman.smt import LEAPS, RULES, Budget, Limits, Prover, prove, search_exact
 from pybellman.smt.facts import ancestors
@@ -100,6 +101,12 @@ def test_a_lemma_is_used_only_under_its_hypotheses():
     uses = claim("W: Value", "assert B(abs(W)) > Vstar")
     assert prove(uses, [lemma], PATIENT).lemmas == ("c",)
     assert not prove(claim("W: Value", "assert B(W) > Vstar"), [lemma], BRIEF).proved
+
+
+def test_samples_stay_short_when_lemmas_bring_many_products():
+    lemmas = [x.finite_claim for x in course().results if x.finite_claim]
+    (false,) = (x.values[0] for x in cases("claims/false.py") if x.id == "contraction_almost")
+    assert prove(false, lemmas, PATIENT).reason == "no proof was found"
 
 
 def test_limits_restrict_the_proof():
