@@ -88,6 +88,7 @@ def test_the_support_library_is_sound_and_has_no_solution():
         "MDP.bellmanPolicy_eq_bellman_iff",
         "MDP.value_eq_of_bellmanPolicy_eq",
         "MDP.selfLoop",
+        "iSup_sub_iSup_le",
         "Contracting.apriori_bound",
         "Contracting.dist_iterate_le_pow",
     }

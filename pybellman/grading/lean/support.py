@@ -31,8 +31,9 @@ FIXED_POINT_FORMS = (
 """Banach's theorem as it applies to `fixedPoint`, by which V* is defined."""
 
 _FOUNDATION = "Bellman.Foundation."
-# The theorems about every contraction are those of sections 3 and 5, in general form.
-_GENERAL_FORMS = "Bellman.Contracting."
+# Foundations that are exercises in another form: those about every contraction are sections 3 and
+# 5, and the other is 3.1 without its absolute values.
+_GENERAL_FORMS = ("Bellman.Contracting.", "Bellman.iSup_sub_iSup_le")
 _SPELLS_OUT = re.compile(r":=\s+rfl$|^@\[simp|^theorem is[A-Z]|^instance", re.MULTILINE)
 _GIVEN_TITLE = (
     "/-!\n# The given theorems\n\nThe sheet states these without proof, and you may use them:\n\n"
