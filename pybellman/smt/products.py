@@ -51,7 +51,6 @@ def linearise(
     plans = [[basic] * _MOST_ROUNDS] if len(cover) <= 1 + len(inverses) else []
     if own:
         plans.append([basic + own] * 3)
-        plans.append([[("gt", P.ONE), *dict.fromkeys(own)], basic, basic, basic])
     plans.append([[x for x in comparisons if x[0] != "eq"], basic, basic])
     starts = [comparisons] * len(plans)
     # An equation can be multiplied by a factor of any sign, and one case of |x| = ±x always holds.
