@@ -22,9 +22,9 @@ def policy_eval(
     policy: np.ndarray, env: Any, discount_factor: float = 1.0, theta: float = 1e-5
 ) -> np.ndarray:
     """The policy's values: sweep until no value changes by `theta` or more."""
-    V: np.ndarray = np.zeros(env.nS)
+    V = np.zeros(env.nS)
     while True:
-        old, V = V, (policy * _lookahead(env, V, discount_factor)).sum(axis=1)
+        old, V = V, np.asarray((policy * _lookahead(env, V, discount_factor)).sum(axis=1))
         if np.abs(V - old).max() < theta:
             return V
 

@@ -19,9 +19,9 @@ def policy_evaluation(
 ) -> np.ndarray:
     """The policy's values: sweep until no value changes by `tol` or more."""
     states = np.arange(len(R))
-    V: np.ndarray = np.zeros(len(R))
+    V = np.zeros(len(R))
     while True:
-        old, V = V, R[states, policy] + gamma * T[states, policy] @ V
+        old, V = V, np.asarray(R[states, policy] + gamma * T[states, policy] @ V)
         if np.abs(V - old).max() < tol:
             return V
 
