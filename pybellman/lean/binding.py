@@ -69,11 +69,6 @@ def bind(bindings: Sequence[Binding], workspace: Workspace | None = None) -> dic
     return {binding.key: outcomes[binding.key] for binding in bindings}
 
 
-def binding_file(bindings: Sequence[Binding], imports: Iterable[str] = LIBRARY) -> str:
-    """The Lean file that restates and closes each result."""
-    return "".join(_pieces(bindings, imports).values())
-
-
 def _pieces(bindings: Sequence[Binding], imports: Iterable[str]) -> dict[str, str]:
     """The file's header, and then the text of each theorem by its name."""
     pieces = {"": header([*imports, TACTIC])}
