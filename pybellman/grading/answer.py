@@ -97,7 +97,7 @@ def grade(
                 marks[name] = mark
             if mark.outcome not in (Outcome.MISSING, Outcome.PASSED):
                 break
-    return Marks(marks, texts.notes)
+    return Marks(marks, texts.notes, unread=bool(texts.notes))
 
 
 def _mark(question: Question, attempt: Function | Rejected, seed: int) -> Mark:

@@ -12,6 +12,9 @@ from typing import Protocol, cast
 from pybellman.claims import Claim
 from pybellman.grading.confinement import Backend
 
+CLAIMS_FILE = "course-claims.txt"
+"""The handout's copy of the instructor's claims."""
+
 
 class Kind(StrEnum):
     """What a student hands in. Each has a package of its name here, which is a `Grader`."""
@@ -96,6 +99,8 @@ class Marks:
 
     by_name: Mapping[str, Mark] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    unread: bool = False
+    """Whether a file that could hold the missing exercises was unreadable."""
 
 
 class Grader(Protocol):

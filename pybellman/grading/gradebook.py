@@ -55,7 +55,10 @@ def feedback(scores: Scores) -> str:
                 parts.append(indent(line.feedback, "    "))
     missing = [line for line in scores.lines if line.status is Outcome.MISSING]
     for kind in dict.fromkeys(line.kind for line in missing):
-        ids = dict.fromkeys(line.id for line in missing if line.kind == kind)
+        begun = {x.id for x in scores.lines if x.kind == kind and x.status is not Outcome.MISSING}
+        ids = dict.fromkeys(
+            f"{x.id} {x.name}" if x.id in begun else x.id for x in missing if x.kind == kind
+        )
         parts.append(f"Not attempted, {kind}: {', '.join(ids)}")
     return printable("\n".join([*parts, *scores.notes, f"Score: {headline(scores)}"]))
 

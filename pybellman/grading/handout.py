@@ -8,11 +8,10 @@ from pathlib import Path
 
 from pybellman.claims.outline import statement_only
 from pybellman.errors import InputError, Location
-from pybellman.grading.exercises import Kind, grader
+from pybellman.grading.exercises import CLAIMS_FILE, Kind, grader
 from pybellman.grading.syllabus import Syllabus
 
 COURSE_FILE = "course.toml"
-_CLAIMS_FILE = "course-claims.txt"
 
 _TASKS = {
     Kind.LEAN: "`lean/`: open this folder in an editor with Lean 4, and replace each `sorry`.",
@@ -57,13 +56,13 @@ def course_files(syllabus: Syllabus) -> dict[str, str]:
     """A course file for the same syllabus, and the instructor's claims without their proofs."""
     claims = syllabus.material.claims
     settings = {"title": syllabus.title, "style": syllabus.material.style}
-    settings |= {"claims": _CLAIMS_FILE} if claims else {}
+    settings |= {"claims": CLAIMS_FILE} if claims else {}
     lines = [f"{key} = {_quoted(value)}" for key, value in settings.items()]
     for kind, chosen in syllabus.by_kind().items():
         lines += ["", f"[{kind}]", *(f"{_quoted(x.name)} = {syllabus.points[x]}" for x in chosen)]
     files = {COURSE_FILE: "\n".join(lines) + "\n"}
     if claims:
-        files[_CLAIMS_FILE] = "\n\n\n".join(map(statement_only, claims)) + "\n"
+        files[CLAIMS_FILE] = "\n\n\n".join(map(statement_only, claims)) + "\n"
     return files
 
 

@@ -104,7 +104,7 @@ def grade(
             found.setdefault(name, []).append(attempt.mark(conditions.seed))
     order = (Outcome.PASSED, Outcome.REVIEW, Outcome.FAILED, Outcome.MISSING)
     best = {name: min(xs, key=lambda x: order.index(x.outcome)) for name, xs in found.items()}
-    return Marks(best, texts.notes)
+    return Marks(best, texts.notes, unread=bool(texts.notes))
 
 
 def _name(item: Function | Rejected) -> str | None:

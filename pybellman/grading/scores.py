@@ -12,6 +12,7 @@ from pybellman.grading.syllabus import Syllabus
 
 _OPEN = (Outcome.REVIEW, Outcome.ERROR)
 _MISSING = Mark(Outcome.MISSING, "not attempted")
+_UNREAD = Mark(Outcome.REVIEW, "it may be in a file that was not read")
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,10 @@ def prepare(syllabus: Syllabus, progress: Callable[[str], None]) -> None:
 
 
 def grade(syllabus: Syllabus, submission: Submission, conditions: Conditions) -> Scores:
-    """Mark every exercise that is set. One kind's fault doesn't touch the others' marks."""
+    """Mark every exercise that is set. One kind's fault doesn't touch the others' marks.
+
+    Work that could not be read, such as a lone PDF, is left to the instructor and is not a zero.
+    """
     lines: list[Line] = []
     notes = list(submission.notes)
     for kind, chosen in syllabus.by_kind().items():
@@ -111,8 +115,11 @@ def grade(syllabus: Syllabus, submission: Submission, conditions: Conditions) ->
             fault = Mark(Outcome.ERROR, f"the {kind} grader failed: {cause}")
             marks = Marks({exercise.name: fault for exercise in chosen})
         notes += marks.notes
+        unread = marks.unread or (submission.notes and not submission.files)
         for x in chosen:
             mark = marks.by_name.get(x.name, _MISSING)
+            if unread and mark.outcome is Outcome.MISSING:
+                mark = _UNREAD
             lines.append(Line(x.id, kind, x.name, syllabus.points[x], mark.outcome, mark.feedback))
     return Scores(tuple(lines), tuple(dict.fromkeys(notes)))
 

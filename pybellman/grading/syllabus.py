@@ -53,10 +53,9 @@ def load_syllabus(path: Path | None = None, style: str | None = None) -> Syllabu
     """The course file's syllabus, or the whole course. `style` overrides the file's."""
     text = read_text(path) if path else ""
 
-    def problem(key: str, cause: str, hint: str | None = None) -> InputError:
-        start = re.compile(rf"""\s*[\["']*{re.escape(key)}["']?\s*[=\]]""", re.IGNORECASE)
-        lines = (i for i, line in enumerate(text.split("\n"), 1) if start.match(line))
-        return InputError(cause, Location(str(path), next(lines, None)), hint)
+    def problem(key: str, cause: str, hint: str | None = None, table: str = "") -> InputError:
+        after = _line_of(table, text) if table else None
+        return InputError(cause, Location(str(path), _line_of(key, text, after or 0)), hint)
 
     try:
         settings = {key.lower(): value for key, value in tomllib.loads(text).items()}
@@ -82,16 +81,25 @@ def load_syllabus(path: Path | None = None, style: str | None = None) -> Syllabu
         given: dict[Exercise, float] = {}
         for key, value in _flat(table):
             if type(value) not in (int, float) or not 0 <= value < math.inf:
-                raise problem(key, f"the points for `{key}` must be a number, 0 or more")
+                cause = f"the points for `{key}` must be a number, 0 or more"
+                raise problem(key, cause, table=kind)
             named = [x for x in offered if key.lower() == "all" or is_named(x.id, x.name, key)]
             if not named:
                 ids = ", ".join(dict.fromkeys(x.id for x in offered))
-                raise problem(key, f"there is no {kind} exercise `{key}`", f"the ids are {ids}")
+                cause = f"there is no {kind} exercise `{key}`"
+                raise problem(key, cause, f"the ids are {ids}", kind)
             given |= dict.fromkeys(named, value)
         points |= {x: given[x] for x in offered if given.get(x)}
     if not points:
         raise InputError("this course file sets no exercises", Location(str(path)))
     return Syllabus(settings.get("title", _TITLE), material, points, tuple(sources))
+
+
+def _line_of(key: str, text: str, after: int = 0) -> int | None:
+    """The first line past `after` that sets a key or opens its table."""
+    start = re.compile(rf"""\s*[\["']*{re.escape(key)}["']?\s*[=\]]""", re.IGNORECASE)
+    lines = enumerate(text.split("\n")[after:], after + 1)
+    return next((i for i, line in lines if start.match(line)), None)
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import IO
 
 from pybellman.errors import InputError, Location
-from pybellman.grading.exercises import Submission
+from pybellman.grading.exercises import CLAIMS_FILE, Submission
 
 SUBMISSION_BYTES = 50 << 20
 SUBMISSION_FILES = 500
 LISTED_FILES = 200_000
 
 _GRADED = (".lean", ".py", ".ipynb", ".md")
-_EXPECTED = (".toml", ".json", ".pyi", ".pyc", ".olean", "lean-toolchain")
+_EXPECTED = (".toml", ".json", ".pyi", ".pyc", ".olean", "lean-toolchain", CLAIMS_FILE)
 _TOOL_FOLDERS = ("__MACOSX", "__pycache__", "site-packages", "node_modules")
 _NESTED_ARCHIVES = 2
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)

@@ -171,3 +171,33 @@ def test_the_autograder_grades_with_its_own_copy(course, tmp_path):
     subprocess.run(["bash", root / "run_autograder"], check=True, cwd=tmp_path)
     assert json.loads((root / "results" / "results.json").read_text())["score"] == 2.5
     assert (root / "source/package/pybellman/_data/lean/Bellman.lean").exists()
+
+
+@pytest.mark.parametrize(
+    ("files", "score", "open_points"),
+    [
+        ({"work.pdf": b"%PDF"}, 0, 3.5),
+        ({"a.py": f"# Café\n{RIGHT}".encode("cp1252")}, 0, 3.5),
+        ({"a.py": RIGHT.encode(), "b.ipynb": b'{"cells": ['}, 2.5, 1),
+        ({"a.py": RIGHT.encode(), "plot.png": b""}, 2.5, 0),
+        ({"a.py": b""}, 0, 0),
+    ],
+)
+def test_work_that_was_not_read_is_not_a_zero(course, tmp_path, files, score, open_points):
+    (tmp_path / "work").mkdir()
+    for name, data in files.items():
+        (tmp_path / "work" / name).write_bytes(data)
+    marks = json.loads(run("grade", tmp_path / "work", "--course", course, "--json").stdout)
+    assert (marks["score"], marks["open_points"]) == (score, open_points)
+
+
+def test_a_mistake_is_placed_in_its_own_table(course):
+    course.write_text('[proof]\n"3" = 1\n[answer]\n"3" = 1\n')
+    assert "course.toml:4: there is no answer" in run("hint", "3.1", "--course", course).output
+
+
+def test_packages_of_a_layered_environment_are_readable(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    monkeypatch.syspath_prepend(tmp_path / "project")
+    assert tmp_path / "site-packages" in backends.python_files()
+    assert tmp_path / "project" not in backends.python_files()

@@ -9,7 +9,7 @@ import pytest
 from pybellman.errors import InputError
 from pybellman.grading import uploads
 from pybellman.grading.exercises import Outcome
-from pybellman.grading.gradebook import Graded, OutputFolder, gradebook
+from pybellman.grading.gradebook import Graded, OutputFolder, feedback, gradebook
 from pybellman.grading.roster import Entry, Student, looks_like_class, repeated_file, split_class
 from pybellman.grading.scores import Line, Scores
 from pybellman.grading.uploads import collect, list_uploads
@@ -142,3 +142,14 @@ def test_an_edited_gradebook_is_kept(tmp_path):
     book.write_text("the instructor's changes")
     assert folder.publish([graded("a", Outcome.PASSED)]).name == "gradebook (2).csv"
     assert book.read_text() == "the instructor's changes"
+
+
+def test_the_missing_part_of_an_exercise_is_named():
+    half = graded("a", Outcome.PASSED, Outcome.MISSING).scores
+    assert "Not attempted, lean: 3.2 t1\n" in feedback(half)
+    blank = graded("a", Outcome.MISSING, Outcome.MISSING).scores
+    assert "Not attempted, lean: 3.2\n" in feedback(blank)
+
+
+def test_the_handouts_own_files_draw_no_note(listed):
+    assert collect(listed({"course.toml": "", "course-claims.txt": ""})).notes == ()

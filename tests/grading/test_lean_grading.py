@@ -124,10 +124,11 @@ def test_lean_is_not_needed_without_an_attempt(monkeypatch):
     assert not grade({"a.py": b"theorem one"}).by_name
     marks = grade({"a.lean": b"def x := 1", "b.lean": "theorem one".encode("utf-16")})
     assert marks.notes == ("b.lean: not read, because it is not UTF-8 text; save it as UTF-8",)
+    assert marks.unread
 
 
 def order(**texts):
-    sources, _ = files.arrange({f"{k}.lean": v.encode() for k, v in texts.items()}, ["one"], {})
+    sources, _ = files.arrange({f"{k}.lean": v for k, v in texts.items()}, ["one"], {})
     return [(source.path, source.after) for source in sources]
 
 

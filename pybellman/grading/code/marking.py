@@ -42,7 +42,7 @@ def mark_functions(
         for name, marks in attempts.items()
         if marks
     }
-    return Marks(best, texts.notes)
+    return Marks(best, texts.notes, unread=bool(texts.notes))
 
 
 def _open(marks: Sequence[Mark]) -> bool:

@@ -52,6 +52,8 @@ def python_files() -> tuple[Path, ...]:
     packages = [
         *site.getsitepackages(),
         *[site.getusersitepackages()] * bool(site.ENABLE_USER_SITE),
+        # An environment may be layered on another by a `.pth` file, as with `uv run --with`.
+        *(entry for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")),
     ]
     roots = (Path(root, part) for root in (sys.prefix, sys.base_prefix) for part in _PYTHON_PARTS)
     return (*roots, *map(Path, packages))

@@ -52,7 +52,7 @@ def grade(
     """Mark each theorem. Lean is started only if some file seems to have one of them."""
     if not (files := submission.with_suffix(".lean")):
         return Marks()
-    from pybellman.grading.lean.files import arrange
+    from pybellman.grading.lean.files import arrange, decoded
     from pybellman.grading.lean.kit import prepare_kit
     from pybellman.grading.lean.marking import Marker
     from pybellman.grading.lean.project import EXERCISES, exercises_file
@@ -60,9 +60,11 @@ def grade(
 
     offered, names = problems(material), [exercise.name for exercise in chosen]
     blank = {EXERCISES: lambda: exercises_file(offered, set(names), {})}
-    sources, notes = arrange(files, names, blank)
+    texts, unread = decoded(files)
+    sources, notes = arrange(texts, names, blank)
     if not sources:
-        return Marks(notes=tuple(notes))
+        return Marks({}, (*unread, *notes), bool(unread))
     kit = prepare_kit(offered, _say)
     marker = Marker(offered, sources, run(kit, sources, conditions))
-    return Marks({name: marker.mark(name) for name in names}, (*notes, *marker.notes()))
+    marks = {name: marker.mark(name) for name in names}
+    return Marks(marks, (*unread, *notes, *marker.notes()), bool(unread))

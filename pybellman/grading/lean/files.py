@@ -36,13 +36,13 @@ def declared_names(text: str) -> set[str]:
 
 
 def arrange(
-    files: Mapping[str, bytes], names: Collection[str], handout: Mapping[str, Callable[[], str]]
+    files: Mapping[str, str], names: Collection[str], handout: Mapping[str, Callable[[], str]]
 ) -> tuple[list[Source], list[str]]:
     """Each file that seems to declare one of `names`, after those it imports; and some notes.
 
     `handout` has the modules that stand in for the student's own copy, if that is absent.
     """
-    texts, notes = _decoded(files)
+    texts, notes = dict(files), []
     wanted = [path for path, text in texts.items() if not declared_names(text).isdisjoint(names)]
 
     @cache
@@ -79,7 +79,8 @@ def arrange(
     return [Source(path, texts[path], after) for after, path in places], notes
 
 
-def _decoded(files: Mapping[str, bytes]) -> tuple[dict[str, str], list[str]]:
+def decoded(files: Mapping[str, bytes]) -> tuple[dict[str, str], list[str]]:
+    """The text of each file that can be read, and why the others can't."""
     texts, notes = {}, []
     for path, data in files.items():
         if len(data) > FILE_BYTES:
