@@ -318,6 +318,8 @@ def _call(node: ast.Call, scope: Scope) -> Term:
         case "fixpoint", [ast.GeneratorExp(body, [clause])], [] if scope.trusted:
             var, inner = declare_index(clause.target, clause.iter, scope)
             return Fix(var, elaborate(body, inner))
+        case "pow", [base, exponent], []:
+            return rules.power(elaborate(base, scope), elaborate(exponent, scope))
         case "len", [over], []:
             var, _ = declare_index(ast.Name("i", lineno=1, col_offset=0), over, scope)
             if var.type != NAT:

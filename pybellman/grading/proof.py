@@ -134,7 +134,12 @@ class _Attempt:
             return Mark(Outcome.MISSING, "this is the bare statement, with no steps")
         options = Options(_SECONDS, seed, strict=True, allowed=self._allowed, assigned=True)
         report = check_claims([*self._helpers.values(), claim], options, self._known)
-        return _mark(report[-1], report.claims[:-1])
+        mark = _mark(report[-1], report.claims[:-1])
+        later = [f"`{name}`" for name in self._helpers if name in self._known]
+        if later and mark.outcome is not Outcome.PASSED:
+            note = f"this cites {', '.join(later)}, but only earlier results are given here"
+            return replace(mark, feedback=f"{note}\n{mark.feedback}")
+        return mark
 
     def _read(self, name: str, callers: tuple[str, ...]) -> Claim | Rejected:
         """A function as a claim. A result of the course is cited as the course states it."""

@@ -30,6 +30,7 @@ def test_the_solved_file_passes_and_the_blank_one_is_missing():
     [
         ("value_of_left", "1 / (2 * (1 - γ)) + 0.5 / (1 + γ)"),
         ("value_of_left", "(1 - gamma * gamma) ** -1"),
+        ("value_of_left", "1 / (1 - pow(gamma, 2))"),
         ("value_of_right", "x = gamma / (1 - gamma)\n    return 2 * x / (1 + gamma)"),
         ("break_even_discount", "0.5"),
         ("value_at_break_even", "1 + 1 / 3"),

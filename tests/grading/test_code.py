@@ -110,3 +110,10 @@ def test_the_helper_on_any_solver():
     testing.check_improvement(lambda T, R, g, V: pybellman.greedy_policy(model(T, R, g), V))
     with pytest.raises(AssertionError, match=r"theorem 3\.6"):
         testing.check_policy(lambda T, R, gamma: (T * R).sum(axis=2).argmax(axis=1))
+
+
+def test_a_helper_that_canvas_renamed_can_be_imported():
+    main = f"from utils import solve\ndef {EXACT}(env, pi, gamma): return solve(env, pi, gamma)"
+    helper = source("arena", EXACT, f"def {EXACT}", "def solve")
+    files = {"student_1_10_main.py": main, "student_1_11_utils-1.py": helper}
+    assert marks(files, only=EXACT)[EXACT].outcome is Outcome.PASSED

@@ -111,3 +111,10 @@ def test_an_instructors_claim_is_an_exercise():
     for solved, outcome in ((True, Outcome.PASSED), (False, Outcome.MISSING)):
         files = proof.handout(material, chosen, solved)
         assert grade(files, "twice", material=material)["twice"].outcome is outcome
+
+
+def test_citing_a_later_exercise_is_named_as_the_fault():
+    later = f"def policy_contraction(V: Value, W: Value):\n    {STATEMENT}\n"
+    mark = contraction("policy_contraction(V, W)", STATEMENT, above=later)
+    assert mark.outcome is Outcome.FAILED
+    assert "cites `policy_contraction`, but only earlier results" in mark.feedback

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
@@ -14,6 +15,8 @@ from pybellman.grading.texts import Texts
 _MOST_ATTEMPTS = 4
 _LONGEST_MODULE_NAME = 100
 _PREFERENCE = (Outcome.FAILED, Outcome.REVIEW, Outcome.PASSED)
+_RENAMING = re.compile(r"^[^_]*(?:_LATE|_late)?_\d+_\d+_|(?: ?\(\d+\)|-\d+)$")
+"""What Canvas puts before a file's name, and what it or a browser puts after a second copy's."""
 
 
 def mark_functions(
@@ -21,12 +24,7 @@ def mark_functions(
 ) -> Marks:
     """A function that several files define gets its best mark."""
     texts = Texts.of(submission)
-    stems = (
-        (PurePosixPath(path).stem, data) for path, data in submission.with_suffix(".py").items()
-    )
-    modules = {
-        x: data for x, data in stems if x.isidentifier() and len(x.encode()) < _LONGEST_MODULE_NAME
-    }
+    modules = _modules(submission)
     attempts: dict[str, list[Mark]] = {signature.name: [] for signature in wanted}
     for path, sources in texts.files.items():
         if path.lower().endswith(".md") or not any(x in y.text for x in attempts for y in sources):
@@ -43,6 +41,17 @@ def mark_functions(
         if marks
     }
     return Marks(best, texts.notes, unread=bool(texts.notes))
+
+
+def _modules(submission: Submission) -> dict[str, bytes]:
+    """The files that can be imported. One that a platform renamed also has its first name."""
+    stems = {PurePosixPath(path).stem: data for path, data in submission.with_suffix(".py").items()}
+    named = {_RENAMING.sub("", stem): data for stem, data in stems.items()} | stems
+    return {
+        x: data
+        for x, data in named.items()
+        if x.isidentifier() and len(x.encode()) < _LONGEST_MODULE_NAME
+    }
 
 
 def _open(marks: Sequence[Mark]) -> bool:
