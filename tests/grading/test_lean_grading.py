@@ -61,6 +61,11 @@ def test_invalid_work_fails_and_says_why(invalid, name):
     assert INVALID[name][1] in mark.feedback
 
 
+def test_a_mathlib_tactic_is_explained():
+    marks = grade({"a.lean": expand("one", "HEADTHEOREM := by\n  linarith")})
+    assert "use `grind`" in marks.by_name["one"].feedback
+
+
 def test_what_is_left_out_is_listed():
     text = "import Lean\nHEAD#eval 1\nset_option debug.skipKernelTC true\nclass C\nTHEOREM := PROOF"
     assert grade({"a.lean": expand("one", text)}).notes == (

@@ -11,6 +11,7 @@ from pybellman.grading.confinement import choose_backend
 from pybellman.grading.exercises import Conditions, Material, Outcome, Submission
 from pybellman.grading.handout import write_files
 from pybellman.grading.lean.kit import prepare_kit
+from pybellman.grading.lean.project import exercises_file
 from pybellman.grading.lean.sheet import problems, sheet
 from pybellman.lean.audit import audit
 from pybellman.lean.process import execute
@@ -118,3 +119,12 @@ def test_an_instructors_claims_are_stated_with_the_words_they_use():
     marks = grade({"a.lean": solved}, material)
     assert marks.notes == ()
     assert [marks.by_name[x.name].outcome for x in chosen] == ["missing", "missing", "passed"]
+
+
+def test_unset_theorems_do_not_give_away_the_answers_of_section_2():
+    def text(name):
+        return exercises_file(problems(MATERIAL), {name}, {})
+
+    assert "twoLoops" not in text("contraction")
+    assert "theorem bellman_equation" in text("contraction")
+    assert "theorem left_loop_value" in text("break_even")

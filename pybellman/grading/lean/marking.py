@@ -21,6 +21,9 @@ from pybellman.lean.audit import STANDARD_AXIOMS
 _BEST_FIRST = (Outcome.PASSED, Outcome.REVIEW, Outcome.FAILED, Outcome.MISSING)
 _MOST_FAULTS = 3
 _MOST_NOTES = 20
+_PLAINER = {
+    "unknown tactic": "unknown tactic. Mathlib is not here: for `linarith` or `ring`, use `grind`"
+}
 
 
 @dataclass(frozen=True)
@@ -149,7 +152,7 @@ class Marker:
             return [f"{here}: left out, because {command.barred}"]
         if command.stopped:
             return [f"{here}: Lean was stopped, because {command.stopped}"]
-        return [f"{path}:{line}: {text}" for line, text in command.errors]
+        return [f"{path}:{line}: {_PLAINER.get(text, text)}" for line, text in command.errors]
 
     def _errors_around(self, command: Command) -> list[str]:
         """A typo can end a proof early. The rest is then stray text, whose error says more."""

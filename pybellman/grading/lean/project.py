@@ -66,11 +66,13 @@ def exercises_file(problems: Sequence[Problem], names: set[str], proofs: dict[st
     """The theorems called `names`, among the earlier ones that they may use.
 
     `proofs` has, for some of them, the whole text that takes the place of the blank theorem.
+    Results about an MDP that no set theorem is about are left out, as they give away answers.
     """
     last = max(i for i, problem in enumerate(problems) if problem.name in names)
     given = ", ".join(result.id for result in givens())
     parts = [_PREFACE.format(root=ROOT, given=path_of(GIVEN).as_posix(), givens=given)]
-    for problem in problems[: last + 1]:
+    examples = {None, *(problem.example for problem in problems if problem.name in names)}
+    for problem in (x for x in problems[: last + 1] if x.example in examples):
         text = proofs.get(problem.name) or _theorem(problem, problem.name in names, "sorry")
         parts.append(_placed(problem, text))
     return "".join(parts).rstrip() + "\n"

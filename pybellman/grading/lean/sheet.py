@@ -29,6 +29,12 @@ class Problem:
     theorems: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
 
+    @property
+    def example(self) -> str | None:
+        """The name of the one MDP that it is about, if it is not general."""
+        claim = self.statement
+        return claim.example.name if isinstance(claim, Claim) and claim.example else None
+
     @cached_property
     def signature(self) -> str:
         """The binders and the proposition, without a model or a space that it never mentions."""
