@@ -28,6 +28,7 @@ _TYPED = {
     r"\|": "write `abs(x)` for |x|",
     r"\b(V|Q)\*(?=\s*($|[-+)\[<>=,]))": "write `Vstar` or `Qstar`",
     r"\w'": "a name can't have a prime; write `t` for s'",
+    r"^(?!\s*(def |\w+\s*=[^=])).*"  # Defaults and assignments do take one `=`.
     r"(?<!\bn)(?<!\bT)(?<!\bR)(?<!gamma)(?<![<>=!γ])=(?!=)": "write `==` to compare",
     r"\b\d+\.?\d*\s*(?!if|for|else|and|or|in|e-?\d)[^\W\d]": "write `*` between factors",
 }

@@ -143,6 +143,13 @@ def test_mistakes_name_the_line_and_the_cause(typed, says):
     assert caught.value.where.line in (1, 2)
 
 
+@pytest.mark.parametrize("text", ["def f(eps=1e-8)\n    pass", "def f():\n    x = 1 +"])
+def test_a_default_or_an_assignment_is_not_blamed(text):
+    with pytest.raises(InputError) as caught:
+        parse_claim(text)
+    assert "==" not in str(caught.value)
+
+
 def test_the_caret_counts_characters():
     with pytest.raises(InputError) as caught:
         claim("γ * γ <= gama")
