@@ -8,6 +8,8 @@ from code_variants import RIGHT, WRONG, source
 
 import pybellman
 from pybellman import testing
+from pybellman.course.catalogue import course
+from pybellman.course.questions import questions
 from pybellman.grading import code
 from pybellman.grading.code import session
 from pybellman.grading.confinement import choose_backend
@@ -52,6 +54,12 @@ def test_solved_passes_and_blank_is_missing(style):
     assert [x.outcome for x in marks(solved, style).values()] == [Outcome.PASSED] * len(exercises)
     assert marks(blank, style) == {}
     assert not any("    return " in text for text in blank.values())
+
+
+@pytest.mark.parametrize("style", ["arena", "britz", "cs234"])
+def test_no_function_could_be_taken_for_a_proof_or_an_answer(style):
+    taken = {*course().by_name, *(question.claim.name for question in questions())}
+    assert taken.isdisjoint(exercise.name for exercise in code.exercises(Material(style)))
 
 
 def test_feedback_has_the_smallest_mdp_the_value_and_the_theorem():

@@ -28,6 +28,9 @@ from pybellman.mdp.system import System, norm
 
 _EXACT_STATES = 1500
 """The most states for which the model is solved in rationals, if floats give no evidence."""
+
+_EXACT_TIGHTNESS = 1e-6
+"""How closely a policy's loss is bounded when the values must be exact."""
 _WORD = 2**60
 """With this offset, and values of at most half of it, the checker's sums fit machine words."""
 _UP = 1 + 2.0**-40
@@ -117,7 +120,7 @@ class Search:
         reach = norm(system.chosen(np.abs(gain) + error, system.greedy(gain))) / system.leak
         raised = np.maximum(gain + error, -3 * reach)
         around = replace(system, reward=raised, reward_error=(0.0, 0.0))
-        target = system.leak * (min(self._tol or math.inf, reach) / 1000)
+        target = system.leak * (min(self._tol or _EXACT_TIGHTNESS, reach) / 1000)
         found = approximate(around, target)
         left, noise = advantages(around, found.values)
         below = left - noise - (raised - (gain - error))

@@ -119,7 +119,7 @@ def value_le_optimum__citing_a_later_result(pi: Policy):
     assert value(pi) <= Vstar
 
 
-def policy_improvement__first_step_only(pi: Policy, new: Policy):
+def greedy_improves__first_step_only(pi: Policy, new: Policy):
     assume(greedy(new, value(pi)))
     assert B(value(pi), new) == B(value(pi))
     assert value(pi) <= value(new)

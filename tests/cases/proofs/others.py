@@ -97,7 +97,7 @@ def iterates_stay_above(V: Value, pi: Policy, n: Nat):
     assert V <= B(V, pi, n=n)
 
 
-def policy_improvement__with_helpers(pi: Policy, new: Policy):
+def greedy_improves__with_helpers(pi: Policy, new: Policy):
     assume(greedy(new, value(pi)))
     assert value(pi) <= B(value(pi)) == B(value(pi), new)
     for n in N:

@@ -110,7 +110,7 @@ def sweep_raises_value__sheet(pi: Policy):
     assert B(V) >= V
 
 
-def policy_improvement__sheet(pi: Policy, new: Policy):
+def greedy_improves__sheet(pi: Policy, new: Policy):
     assume(greedy(new, value(pi)))
     assert B(value(pi), new) == B(value(pi)) >= value(pi)
     for n in N:
