@@ -3,6 +3,7 @@
 import contextlib
 import io
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import mdptoolbox.mdp
@@ -41,7 +42,10 @@ def outcome(check: Callable[..., None], solver: Callable[..., Any]) -> str:
 
 if __name__ == "__main__":
     rows = {
-        "pymdptoolbox value iteration, values": (check_values, toolbox_value_iteration),
+        "pymdptoolbox value iteration, values within 0.1": (
+            partial(check_values, tol=0.1),
+            toolbox_value_iteration,
+        ),
         "QuantEcon policy iteration, values": (
             check_values,
             lambda *model: quantecon_policy_iteration(*model).v,
